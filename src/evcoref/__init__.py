@@ -1,0 +1,33 @@
+"""Event coreference for English and Dutch news."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+# Users' text is often licensed or private. These must be set before the libraries are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("DVC_NO_ANALYTICS", "1")
+os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
+os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
+
+if TYPE_CHECKING:
+    from evcoref.document import Document, Mention
+    from evcoref.runtime.resolver import Resolver
+    from evcoref.serving.client import Client
+
+__all__ = ["Client", "Document", "Mention", "Resolver"]
+
+_HOMES = {
+    "Client": "evcoref.serving.client",
+    "Document": "evcoref.document",
+    "Mention": "evcoref.document",
+    "Resolver": "evcoref.runtime.resolver",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `evcoref --help` loads no model library."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evcoref' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,157 @@
+"""The one document schema, in and out. Offsets are half-open, in code points of `text`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from evcoref.errors import InputError, explain
+
+Scope = Literal["document", "collection"]
+Split = Literal["train", "dev", "test"]
+Location = Literal["header", "subheader", "introduction", "subsection_title", "paragraph"]
+
+
+class Record(BaseModel):
+    """Frozen. Fields that the schema does not know are the user's own, and come back."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if v is not None or k not in cls.__pydantic_fields__}
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Span(Record):
+    start: int
+    end: int
+
+
+class Argument(Span):
+    role: str
+    """`participant`, `place`, `time`, or a corpus's own role such as `attacker`."""
+
+
+class Block(Span):
+    """A heading or paragraph, and where in the article it stands."""
+
+    location: Location
+    paragraph: int
+    """Counts the article's blocks from 0."""
+    subsection: int
+    """0 before the first subsection title, then 1, 2, ..."""
+
+
+class Mention(Span):
+    id: str
+    """Unique in its document. Two mentions can share a span."""
+    trigger: str | None = None
+    """The trigger's text; for a discontinuous one, its pieces joined by a space."""
+    pieces: tuple[Span, ...] = ()
+    """The parts of a discontinuous trigger, all between `start` and `end`."""
+    cluster: str | None = None
+    """Equal strings mean the same event, in any document. None is a chain of its own."""
+    type: str | None = None
+    arguments: tuple[Argument, ...] = ()
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return self.pieces or (self,)
+
+    def text_in(self, text: str) -> str:
+        return " ".join(text[span.start : span.end] for span in self.spans)
+
+
+class Document(Record):
+    id: str
+    text: str
+    language: str | None = None
+    split: Split | None = None
+    mentions: tuple[Mention, ...] | None = None
+    """None asks for the mentions to be detected. Empty says that there are none."""
+    sentences: tuple[Span, ...] | None = None
+    blocks: tuple[Block, ...] | None = None
+    annotated: tuple[Span, ...] | None = None
+    """The regions that were labelled. None is the whole text."""
+    entities: tuple[Argument, ...] = ()
+    """Participants, places and times that a corpus marks without linking them to an event."""
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    def all_spans(self) -> Iterator[tuple[str, Span]]:
+        """Every span in the document, with the name that a message gives it."""
+        for mention in self.mentions or ():
+            name = f"mention {mention.id!r}"
+            yield name, mention
+            yield from ((f"a piece of {name}", piece) for piece in mention.pieces)
+            yield from ((f"an argument of {name}", argument) for argument in mention.arguments)
+        for field in ("sentences", "blocks", "annotated", "entities"):
+            yield from ((f"a span in `{field}`", span) for span in getattr(self, field) or ())
+
+
+def parse_document(data: Any, place: str) -> Document:
+    """A document whose offsets and ids are sound, or an error that starts with `place`."""
+    try:
+        document = Document.model_validate(data)
+    except ValidationError as error:
+        raise InputError(
+            f"{place}: {explain(error)}. A document is an object with `id` and `text`, and each "
+            "of its `mentions` has `id`, `start` and `end`."
+        ) from None
+    for fault in _faults(document):
+        raise InputError(f"{place}: document {document.id!r}: {fault}")
+    return document
+
+
+def parse_documents(records: Iterable[tuple[str, Any]]) -> Iterator[Document]:
+    """`parse_document` over (place, data) pairs, refusing a repeated document id."""
+    seen: dict[str, str] = {}
+    for place, data in records:
+        document = parse_document(data, place)
+        if document.id in seen:
+            raise InputError(
+                f"{place}: document id {document.id!r} was already used at {seen[document.id]}. "
+                "Give each document its own id."
+            )
+        seen[document.id] = place
+        yield document
+
+
+def as_documents(inputs: str | Document | dict[str, Any] | Iterable[Any]) -> list[Document]:
+    """What `resolve` takes: texts, documents or their dicts. A text's id is its position."""
+    items = [inputs] if isinstance(inputs, str | Document | dict) else inputs
+    return list(
+        parse_documents(
+            (f"documents[{n}]", {"id": str(n), "text": item} if isinstance(item, str) else item)
+            for n, item in enumerate(items)
+        )
+    )
+
+
+def _faults(document: Document) -> Iterator[str]:
+    size = len(document.text)
+    for name, span in document.all_spans():
+        if not 0 <= span.start < span.end <= size:
+            yield (
+                f"{name} spans {span.start}-{span.end}, which is empty or outside the text of "
+                f"{size} characters. Offsets are half-open and count Unicode code points."
+            )
+    ids: set[str] = set()
+    for mention in document.mentions or ():
+        if mention.id in ids:
+            yield f"mention id {mention.id!r} is repeated. Give each mention its own id."
+        ids.add(mention.id)
+        if any(p.start < mention.start or p.end > mention.end for p in mention.pieces):
+            yield f"mention {mention.id!r} has a piece outside its `start` and `end`. Widen them."
+        if mention.trigger is not None and mention.trigger != mention.text_in(document.text):
+            yield (
+                f"the `trigger` of mention {mention.id!r} differs from the text at "
+                f"{mention.start}-{mention.end}. Offsets are half-open and count code points."
+            )
