@@ -1,0 +1,1 @@
+"""Coreference and trigger scores, as pure functions."""
