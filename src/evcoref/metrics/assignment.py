@@ -2,8 +2,12 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, eye_array, hstack
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+
+# The solver's memory is linear but its time goes with rows x columns. Connected components are
+# independent, so it gets them a few at a time.
+BATCH_CELLS = 2_000
 
 
 def best_total(rows: NDArray, columns: NDArray, weights: NDArray) -> float:
@@ -12,7 +16,9 @@ def best_total(rows: NDArray, columns: NDArray, weights: NDArray) -> float:
     # That settles most cells of a real response without the solver.
     sure = weights > _best_rival(rows, weights) + _best_rival(columns, weights)
     left = ~np.isin(rows, rows[sure]) & ~np.isin(columns, columns[sure])
-    return float(weights[sure].sum()) + _solve(rows[left], columns[left], weights[left])
+    total = float(weights[sure].sum())
+    rows, columns, weights = rows[left], columns[left], weights[left]
+    return total + sum(_solve(rows[at], columns[at], weights[at]) for at in _batches(rows, columns))
 
 
 def _best_rival(lines: NDArray, weights: NDArray) -> NDArray:
@@ -27,15 +33,23 @@ def _best_rival(lines: NDArray, weights: NDArray) -> NDArray:
     return rival
 
 
-def _solve(rows: NDArray, columns: NDArray, weights: NDArray) -> float:
-    """Bipartite matching as a linear program, whose optimum is known to be integral.
+def _batches(rows: NDArray, columns: NDArray) -> list[NDArray]:
+    """The positions of the cells, in groups of whole connected components."""
+    if not len(rows):
+        return []
+    nodes = 2 * max(rows.max(), columns.max()) + 2
+    graph = coo_array((np.ones(len(rows)), (2 * rows, 2 * columns + 1)), shape=(nodes, nodes))
+    component = connected_components(graph, directed=False)[1][2 * rows]
+    batch = (np.bincount(component).cumsum() // BATCH_CELLS)[component]
+    order = np.argsort(batch)
+    return np.split(order, np.flatnonzero(np.diff(batch[order])) + 1)
 
-    SciPy's assignment solvers, the sparse one too, take time in rows x columns, and a poor response
-    ties nearly all chains into one connected component.
-    """
-    if not len(weights):
-        return 0.0
-    lines = np.unique(np.concatenate([2 * rows, 2 * columns + 1]), return_inverse=True)[1]
-    cells = np.tile(np.arange(len(weights)), 2)
-    uses = coo_array((np.ones(len(lines)), (lines, cells)))
-    return -float(linprog(-weights, A_ub=uses, b_ub=np.ones(uses.shape[0])).fun)
+
+def _solve(rows: NDArray, columns: NDArray, weights: NDArray) -> float:
+    # The solver wants 32-bit indices, every row paired and no weight of 0. So each row gets a
+    # spare column that stands for "unpaired", and every weight is raised by 1.
+    at = tuple(np.unique(x, return_inverse=True)[1].astype(np.int32) for x in (rows, columns))
+    cells = coo_array((weights + 1, at))
+    height = cells.shape[0]
+    graph = hstack([cells, eye_array(height)], format="csr")
+    return float(graph[min_weight_full_bipartite_matching(graph, maximize=True)].sum() - height)
