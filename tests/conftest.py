@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,3 +19,29 @@ def reference_data():
     if not folder:
         pytest.skip("EVCOREF_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """`tiny_model("bert")` is the folder of a tiny pretrained model of that family."""
+    from tests.builders.models import write_model
+
+    return cache(lambda family: write_model(tmp_path_factory.mktemp(family), family))
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, tiny_model):
+    """The workspace of one whole run on the sample, with tiny models. Do not write to it."""
+    from evcoref.pipeline.train import train
+    from evcoref.pipeline.workspace import Workspace
+    from tests.builders.params import tiny_params
+
+    work = Workspace(tmp_path_factory.mktemp("trained"), None)
+    train(tiny_params(tiny_model("roberta"), tiny_model("roberta")), work)
+    return work
+
+
+@pytest.fixture(scope="session")
+def bundle(trained):
+    """A bundle with a judge that runs."""
+    return trained.model

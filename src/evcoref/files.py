@@ -56,6 +56,9 @@ def is_litter(parts: Iterable[str]) -> bool:
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to make a file or folder at. It takes `target`'s place if nothing is raised."""
     target = target.resolve()
+    if target.is_char_device() or target.is_fifo():  # Such as /dev/null: not ours to replace.
+        yield target
+        return
     target.parent.mkdir(parents=True, exist_ok=True)
     staging = target.with_name(f".{target.name}.{os.getpid()}.partial")
     staging.mkdir(exist_ok=True)

@@ -1,6 +1,6 @@
 """Corpus formats. Each is a module with `read(paths, *, option=...) -> Iterator[Document]`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -17,11 +17,14 @@ FORMATS = {
     "ecbplus": "ecbplus",
     "conll": "conll",
     "rich-ere": "rich_ere",
+    "kbp": "kbp",
     "corefprompt": "corefprompt",
     "tbf": "tbf",
     "webanno": "webanno",
     "maven-ere": "maven_ere",
 }
+
+WRITERS = {"jsonl": "jsonl.to_jsonl", "conll": "conll_writer.to_conll", "tbf": "tbf.to_tbf"}
 
 SAMPLE = Path(__file__).parent / "sample"
 
@@ -40,3 +43,8 @@ def read_corpus(
     except ValidationError as error:
         known = ", ".join(list(signature(read).parameters)[1:]) or "none"
         raise ConfigError(f"format {name}: {explain(error)}. Its options are: {known}.") from None
+
+
+def write_corpus(name: str, documents: "Iterable[Document]") -> Iterator[str]:
+    module, function = WRITERS[name].split(".")
+    return getattr(import_module(f"{__name__}.{module}"), function)(documents)

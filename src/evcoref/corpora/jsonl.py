@@ -1,6 +1,7 @@
 """evcoref's own format: one document a line."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,16 @@ def read(paths: Sequence[Path]) -> Iterator[Document]:
 
 def write(target: Path, documents: Iterable[Document]) -> None:
     with replacing(target) as path, path.open("w", encoding="utf-8", newline="") as out:
-        out.writelines(document.to_json() + "\n" for document in documents)
+        out.writelines(to_jsonl(documents))
+
+
+def to_jsonl(documents: Iterable[Document]) -> Iterator[str]:
+    return (document.to_json() + "\n" for document in documents)
+
+
+def looks_like_json(text: str) -> bool:
+    """For a pipe, which has no file name to go by."""
+    return bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
 
 
 def file_records(path: Path) -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,3 @@
+from evcoref.cli import main
+
+main(prog_name="evcoref")

@@ -1,0 +1,1 @@
+"""Participants, places and times of events."""

@@ -1,0 +1,184 @@
+"""The pipeline's parameters, a section for each stage. The defaults are the `sample` profile."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from evcoref.document import Scope
+from evcoref.errors import ConfigError, explain
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Precision = Literal["fp32", "int8"]
+Clustering = Literal["average", "greedy"]
+Judged = Literal["uncertain", "all"]
+Triggers = Literal["gold", "encoder", "stored"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Source(Section):
+    format: str
+    path: str = "."
+    """Inside the corpus folder."""
+    options: dict[str, Any] = {}
+
+
+class IngestParams(Section):
+    sources: tuple[Source, ...] = (Source(format="markup"),)
+
+
+class ValidateParams(Section):
+    linked_share: tuple[Share, Share] = (0.05, 0.98)
+    """Bounds on the share of a split's mentions that corefer with another."""
+    largest_chain_share: Share = 0.5
+    """The most of a split's mentions that one chain may hold."""
+
+
+class TrainingParams(Section):
+    model: str
+    """A name on the Hugging Face hub, or a folder."""
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    head_learning_rate: PositiveFloat = 1e-3
+    """For the weights that the pretrained model does not have."""
+    warmup: Share = 0.1
+    weight_decay: NonNegativeFloat = 0.01
+    freeze_embeddings: bool = True
+    frozen_layers: NonNegativeInt = 0
+    """How many of the lowest layers keep their pretrained weights."""
+    attention_dropout: bool = False
+    max_steps: PositiveInt | None = None
+    """Ends training early, to give several runs the same budget."""
+    seed: int = 42
+
+
+class EncoderParams(TrainingParams):
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    epochs: PositiveInt = 12
+    batch_size: PositiveInt = 4
+    """In documents."""
+    learning_rate: PositiveFloat = 1e-4
+    head_learning_rate: PositiveFloat = 2e-3
+    window: Annotated[int, Field(ge=8)] = 128
+    """In tokens."""
+    packed: bool = False
+    """Whether a window holds as many sentences as fit, or one."""
+    head_steps: PositiveInt = 600
+    """Steps that fit the pair head to the pretrained model, before fine-tuning."""
+    circle_scale: PositiveFloat = 20
+    circle_weight: NonNegativeFloat = 0.05
+    pair_weight: NonNegativeFloat = 4
+
+
+class Seq2SeqParams(Section):
+    """An argument model in OmniEvent's format."""
+
+    model: str | None = None
+    """A checkpoint folder, or a name on the Hugging Face hub."""
+    schema_tag: str = "<ace>"
+    max_length: PositiveInt = 160
+    beams: PositiveInt = 4
+    max_new_tokens: PositiveInt = 128
+    batch_size: PositiveInt = 16
+    fine_tune: TrainingParams | None = None
+    """Train such a model on the corpus first, and use it in place of `model`."""
+
+
+class ArgumentParams(Section):
+    extractor: Literal["encoder", "omnievent", "stored", "gold", "none"] = "encoder"
+    omnievent: Seq2SeqParams = Seq2SeqParams()
+    stored: tuple[str, ...] = ()
+    """OmniEvent's prediction files, inside the corpus folder."""
+
+
+class UndersampleParams(Section):
+    strategy: Literal["none", "random", "corefenn1", "corefenn2", "corefnm"] = "corefnm"
+    k: PositiveInt = 3
+    gamma: float = 0.2
+    seed: int = 42
+    scope: Scope = "document"
+    """Whether the judge also trains on pairs from two documents."""
+
+
+class PromptParams(Section):
+    """What the judge reads. A bundle keeps these, to build the same prompts when it serves."""
+
+    kind: str = "corefprompt"
+    max_length: Annotated[int, Field(ge=32)] = 192
+    prefix: bool = True
+    anchors: bool = True
+    arguments: Literal["off", "all", "balanced"] = "all"
+    type_task: bool = True
+    argument_task: bool = True
+
+
+class JudgeParams(TrainingParams):
+    model: str = "distilbert/distilroberta-base"
+    epochs: PositiveInt = 1
+    batch_size: PositiveInt = 4
+    """In pairs."""
+    learning_rate: PositiveFloat = 3e-5
+    head_learning_rate: PositiveFloat = 1e-4
+    prompt: PromptParams = PromptParams()
+    types: tuple[str, ...] | None = None
+    """The event types that get a label word; the rest are `other`. None is all that train has."""
+    trigger_masking: bool = True
+    tensor_matching: bool = True
+    matching_size: PositiveInt = 64
+    perspectives: PositiveInt = 128
+    matching_rank: PositiveInt = 4
+    dev_pairs: PositiveInt | None = 200
+    """How many random dev pairs choose the best epoch. None is all of them."""
+
+
+class EvaluateParams(Section):
+    scopes: tuple[Scope, ...] | None = None
+    """None is `document`, and `collection` too where chains cross documents."""
+    clustering: Clustering = "average"
+    threshold: Share | None = None
+    """None is tuned on dev."""
+    judged: Judged = "uncertain"
+    budget: PositiveFloat = 0.5
+    """Uncertain pairs judged per mention."""
+    judge_weight: Share | None = None
+    """The judge's share in a judged pair's score. None is tuned on dev; 1 where all are judged."""
+    triggers: tuple[Triggers, ...] = ("gold", "encoder")
+    """The mentions that test is scored on."""
+    stored_triggers: tuple[str, ...] = ()
+    """Files of predicted triggers, inside the corpus folder."""
+    match: Literal["span", "start"] = "span"
+    backend: Literal["onnx", "torch"] = "onnx"
+    """`torch` scores the weights of the fp32 graphs, on a GPU if there is one."""
+    precision: Precision | None = None
+    """None is int8 if dev allows it."""
+    int8_tolerance: NonNegativeFloat = 0.3
+    """The most CoNLL F1 that int8 may cost on dev and still be the default."""
+
+
+class Params(Section):
+    ingest: IngestParams = IngestParams()
+    validation: ValidateParams = ValidateParams()
+    encoder: EncoderParams = EncoderParams()
+    arguments: ArgumentParams = ArgumentParams()
+    undersample: UndersampleParams = UndersampleParams()
+    judge: JudgeParams | None = JudgeParams()
+    evaluate: EvaluateParams = EvaluateParams()
+
+
+def parse_params(data: Any, place: str) -> Params:
+    try:
+        return Params.model_validate(data)
+    except ValidationError as error:
+        raise ConfigError(f"{place}: {explain(error)}. See docs/parameters.md.") from None

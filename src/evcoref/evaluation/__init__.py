@@ -1,0 +1,1 @@
+"""Choosing thresholds on dev, and scoring a model beside the baseline."""

@@ -1,0 +1,36 @@
+"""The same-lemma baseline: within a story, mentions with one lemma are one event."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evcoref.clustering.linkage import Links
+from evcoref.document import Scope
+from evcoref.evaluation.tuning import conll_curve
+from evcoref.features.words import lemmas
+from evcoref.runtime.groups import Group, related
+from evcoref.runtime.reading import Reading
+
+_ALIKE = np.linspace(0.25, 0.85, 13).tolist()
+
+
+def same_lemma(readings: Sequence[Reading], scope: Scope, alike: float) -> list[Group]:
+    """Links with a score of 1. Documents that are `alike`, on average, are one story."""
+    groups = []
+    for story, _ in related(readings, scope, alike):
+        texts = [(m.text_in(r.document.text), r.language) for r in story for m in r.mentions]
+        first: dict[str, int] = {}
+        heads = [first.setdefault(" ".join(lemmas(*t)) or t[0], n) for n, t in enumerate(texts)]
+        pairs = np.array([pair for pair in enumerate(heads) if pair[0] != pair[1]], np.int64)
+        groups.append(
+            Group(story, Links(len(texts), pairs.reshape(-1, 2), np.ones(len(pairs), np.float32)))
+        )
+    return groups
+
+
+def tune_baseline(dev: Sequence[Reading], scope: Scope) -> float:
+    """The baseline's one setting gets the same care as the model's."""
+    choices = _ALIKE if scope == "collection" else _ALIKE[:1]
+    return max(
+        choices, key=lambda a: conll_curve(same_lemma(dev, scope, a), scope, "greedy", [0.5])[0]
+    )

@@ -1,0 +1,54 @@
+"""The full scores, cut down for `dvc metrics` and laid out for `dvc plots`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evcoref.document import Scope
+from evcoref.evaluation.linking import Tuned
+from evcoref.evaluation.tuning import THRESHOLDS
+
+_METRICS = "muc", "bcub", "ceafm", "ceafe", "blanc", "lea"
+
+
+def headline(results: Mapping[str, Any]) -> dict[str, Any]:
+    """Split -> triggers -> scope -> a few F1 scores."""
+    return {
+        split: {
+            triggers: {scope: _few(scores, triggers) for scope, scores in scopes.items()}
+            for triggers, scopes in results[split].items()
+        }
+        for split in ("dev", "test")
+    }
+
+
+def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str, list[Any]]:
+    thresholds = [
+        {"scope": scope, "threshold": threshold, "conll": round(conll, 2)}
+        for scope, result in tuned.items()
+        for threshold, conll in zip(THRESHOLDS.tolist(), result.curve.tolist(), strict=True)
+    ]
+    metrics = [
+        {
+            "score": f"{triggers} {scope} {metric} {system}",
+            "f1": round(own["singletons"][metric]["f1"], 2),
+        }
+        for triggers, scopes in results["test"].items()
+        for scope, scores in scopes.items()
+        for metric in _METRICS
+        for system, own in scores.items()
+        if system != "triggers"
+    ]
+    return {"thresholds": thresholds, "by_metric": metrics}
+
+
+def _few(scores: Mapping[str, Any], triggers: str) -> dict[str, float]:
+    model = scores["model"]
+    few = {
+        "conll": model["singletons"]["conll"],
+        "avg": model["singletons"]["avg"],
+        "conll_no_singletons": model["no_singletons"]["conll"],
+        "same_lemma_conll": scores["same_lemma"]["singletons"]["conll"],
+    }
+    if triggers != "gold":
+        few["trigger_f1"] = scores["triggers"]["f1"]
+    return {name: round(value, 2) for name, value in few.items()}

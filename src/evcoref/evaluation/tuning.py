@@ -1,0 +1,61 @@
+"""Choosing how scores become chains, on documents with gold mentions and chains."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
+from evcoref.clustering.linkage import Links, components, merges
+from evcoref.config import Clustering
+from evcoref.document import Document, Scope
+from evcoref.metrics.coreference import score_chains
+from evcoref.runtime.groups import Group
+
+THRESHOLDS = np.linspace(0.05, 0.95, 37).round(3)
+_SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
+
+
+def scopes_of(documents: Sequence[Document]) -> tuple[Scope, ...]:
+    return ("document", "collection") if crosses_documents(documents) else ("document",)
+
+
+def conll_curve(
+    groups: Sequence[Group],
+    scope: Scope,
+    method: Clustering = "average",
+    thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
+) -> np.ndarray:
+    """CoNLL F1, singletons counted, at each threshold."""
+    documents = [reading.gold for group in groups for reading in group.readings]
+    home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
+    scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
+    gold = chain_numbers(documents).tolist()
+    tree = merges(_joined([group.links for group in groups]), min(thresholds), method)
+    curve = []
+    for threshold in thresholds:
+        found = components(tree, threshold).tolist()
+        scores = score_chains(
+            {n: gold[n] for n in scored},
+            {n: found[n] for n in scored},
+            document_of=home.tolist().__getitem__ if scope == "document" else None,
+        )
+        curve.append(scores.conll)
+    return np.array(curve)
+
+
+def best_threshold(curve: np.ndarray) -> tuple[float, float]:
+    """The threshold and its score. A broad hill carries over to new data better than a spike."""
+    smooth = np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
+    best = np.flatnonzero(smooth > smooth.max() - 1e-9)
+    middle = best[len(best) // 2]
+    return float(THRESHOLDS[middle]), float(curve[middle])
+
+
+def best_conll(groups: Sequence[Group], scope: Scope) -> float:
+    return best_threshold(conll_curve(groups, scope))[1]
+
+
+def _joined(parts: Sequence[Links]) -> Links:
+    firsts = np.cumsum([0, *(part.count for part in parts)])
+    pairs = [part.pairs + first for part, first in zip(parts, firsts, strict=False)]
+    return Links(firsts[-1], np.concatenate(pairs), np.concatenate([p.scores for p in parts]))

@@ -1,0 +1,127 @@
+"""Tracing, quantising and checking one graph."""
+
+import logging
+import shutil
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+from evcoref.bundle import manifest
+from evcoref.errors import BundleError
+from evcoref.export.probes import Call
+from evcoref.runtime.backend import OnnxGraph
+
+OPSET = 20
+TOLERANCE = 2e-3
+"""The most that an fp32 graph's output may differ from PyTorch's."""
+
+_ONE_DYNAMIC_AXIS = {"states", "vectors", "pairs", "features"}
+"""The other inputs are [rows, length], and vary in both."""
+
+
+class _Positional(nn.Module):
+    def __init__(self, module: nn.Module, names: Sequence[str]) -> None:
+        super().__init__()
+        self.module, self.names = module, names
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.module(**dict(zip(self.names, inputs, strict=True))))
+
+
+def trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Signature:
+    # A size of 1 would be traced as a constant.
+    inputs, outputs = next(
+        call for call in calls if all(1 not in a.shape for a in call[0].values())
+    )
+    axes = tuple(
+        dict.fromkeys(range(1 if name in _ONE_DYNAMIC_AXIS else 2), torch.export.Dim.DYNAMIC)
+        for name in inputs
+    )
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with _quiet():
+        torch.onnx.export(
+            _Positional(module, list(inputs)).eval(),
+            tuple(torch.tensor(array) for array in inputs.values()),
+            file,
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_shapes=(axes,),
+            opset_version=OPSET,
+            external_data=False,
+            verbose=False,
+        )
+    model = onnx.load(file)
+    # The exporter notes the source file of each node, with this machine's paths.
+    for node in model.graph.node:
+        del node.metadata_props[:]
+    del model.graph.metadata_props[:]
+    del model.graph.value_info[:]
+    onnx.save(model, file)
+    return manifest.Signature(
+        inputs=tuple(map(_tensor, model.graph.input)),
+        outputs=tuple(map(_tensor, model.graph.output)),
+    )
+
+
+def quantize(source: Path, target: Path, has_transformer: bool) -> None:
+    """The small heads stay as they are: they take no time, and rounding them costs accuracy."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if not has_transformer:
+        shutil.copyfile(source, target)
+        return
+    with _quiet():
+        # Seven-bit weights cannot overflow on CPUs without VNNI, so scores hold on any server.
+        quantize_dynamic(
+            source,
+            target,
+            ["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+        )
+
+
+def largest_error(file: Path, calls: Sequence[Call]) -> float:
+    """How far the graph's outputs are from PyTorch's, on all that is not padding."""
+    graph, errors = OnnxGraph(file), []
+    for inputs, expected in calls:
+        for name, actual in graph(inputs).items():
+            error = np.abs(actual - expected[name])
+            per_token = "attention_mask" in inputs and error.ndim == 3
+            errors.append((error[inputs["attention_mask"] > 0] if per_token else error).max())
+    return float(np.max(errors))
+
+
+def check_parity(name: str, error: float) -> None:
+    if not error <= TOLERANCE:
+        raise BundleError(
+            f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
+            f"{TOLERANCE} is allowed. This architecture does not export: choose another model."
+        )
+
+
+def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:
+    kind = value.type.tensor_type
+    return manifest.Tensor(
+        name=value.name,
+        type="int64" if kind.elem_type == onnx.TensorProto.INT64 else "float32",
+        shape=tuple(axis.dim_value or -1 for axis in kind.shape.dim),
+    )
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Exporter and quantiser warn of much that a user can do nothing about."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)

@@ -1,0 +1,53 @@
+"""Real inputs for every graph, of many shapes, to trace with and to check parity on."""
+
+import re
+from collections import defaultdict
+
+from evcoref.bundle.manifest import Linking
+from evcoref.bundle.parts import EncoderParts, JudgeParts
+from evcoref.document import Document, Mention
+from evcoref.runtime.backend import Arrays, Backend
+from evcoref.runtime.resolver import Resolver
+
+_STORY = (
+    "Two ferries [collided head-on] in fog. The [crash] hurt nine people. Police then [closed] it. "
+)
+_COLLECTIONS = [
+    [_STORY, "Nine people were [hurt] when two ferries [collided] in fog."],
+    ["[Fire]"],
+    ["A [fire], a [blaze].", "A [fire]."],
+    [_STORY + "It is " + "very " * 600 + "[late]."],
+]
+
+Call = tuple[Arrays, Arrays]
+"""A graph's inputs and outputs."""
+
+
+class _Recorder:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.calls: dict[str, list[Call]] = defaultdict(list)
+
+    def run(self, graph: str, arrays: Arrays) -> Arrays:
+        outputs = self._backend.run(graph, arrays)
+        self.calls[graph].append((arrays, outputs))
+        return outputs
+
+
+def record_calls(
+    encoder: EncoderParts, judge: JudgeParts | None, backend: Backend
+) -> dict[str, list[Call]]:
+    recorder = _Recorder(backend)
+    linking = Linking(threshold=0.5, judged="all", judge_weight=1)
+    resolver = Resolver(encoder, judge, {"collection": linking}, recorder)
+    for texts in _COLLECTIONS:
+        resolver.resolve([_document(n, text) for n, text in enumerate(texts)], "collection")
+    return recorder.calls
+
+
+def _document(number: int, marked: str) -> Document:
+    mentions = tuple(
+        Mention(id=str(n), start=match.start() - 2 * n, end=match.end() - 2 * n - 2)
+        for n, match in enumerate(re.finditer(r"\[.*?\]", marked))
+    )
+    return Document(id=str(number), text=re.sub(r"[\[\]]", "", marked), mentions=mentions)

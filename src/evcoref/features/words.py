@@ -1,0 +1,75 @@
+"""Words, their lemmas, and how telling each is."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+import simplemma
+from pydantic import BaseModel, ConfigDict
+from scipy import sparse
+
+WORD = re.compile(r"\d+(?:[.,:]\d+)*|(?:[^\W\d_][\u0300-\u036f]*)+")
+Bag = Mapping[str, float]
+
+
+@lru_cache(maxsize=200_000)
+def lemma(word: str, language: str) -> str:
+    lower = unicodedata.normalize("NFC", word).lower()
+    try:
+        return simplemma.lemmatize(lower, lang=language).lower()
+    except ValueError:  # A language that simplemma has no dictionary for.
+        return lower
+
+
+def lemmas(text: str, language: str) -> list[str]:
+    return [lemma(word, language) for word in WORD.findall(text)]
+
+
+class Rarity(BaseModel):
+    """Inverse document frequencies from the training split.
+
+    They are fixed, so that a document's result does not depend on what else is in the request.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    documents: int
+    frequency: dict[str, int]
+
+    @classmethod
+    def count(cls, stories: Iterable[Sequence[Iterable[str]]]) -> "Rarity":
+        """From each story's documents' lemmas.
+
+        The story that uses a word most is left out of its count. A name then looks as rare in
+        training as the names of unseen stories will, and is not stored.
+        """
+        total: Counter[str] = Counter()
+        most: Counter[str] = Counter()
+        documents = 0
+        for story in stories:
+            counts = Counter(word for words in story for word in set(words))
+            documents += len(story)
+            for word, count in counts.items():
+                total[word] += count
+                most[word] = max(most[word], count)
+        return cls(documents=documents, frequency=dict(sorted((total - most).items())))
+
+    def of(self, word: str) -> float:
+        """From 0 for a word in every document to 1 for an unseen one."""
+        return 1 - math.log1p(self.frequency.get(word, 0)) / math.log(self.documents + 2)
+
+
+def unit_rows(bags: Sequence[Bag]) -> sparse.csr_array:
+    """A row of length 1 for each bag, so that a product of rows is a cosine."""
+    columns: dict[str, int] = {}
+    indices = [columns.setdefault(word, len(columns)) for bag in bags for word in bag]
+    values = np.array([value for bag in bags for value in bag.values()], dtype=np.float32)
+    sizes = [len(bag) for bag in bags]
+    row = np.repeat(np.arange(len(bags)), sizes)
+    values /= np.sqrt(np.bincount(row, values**2) + 1e-12)[row]
+    bounds = np.cumsum([0, *sizes])
+    return sparse.csr_array((values, indices, bounds), shape=(len(bags), len(columns) + 1))

@@ -1,0 +1,29 @@
+"""A bundle's graphs run by PyTorch, for scoring during training and for parity checks."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from evcoref.runtime.backend import Arrays
+
+
+class TorchBackend:
+    def __init__(self, graphs: Mapping[str, nn.Module]) -> None:
+        self._graphs = graphs
+
+    @torch.no_grad()
+    def run(self, graph: str, arrays: Arrays) -> Arrays:
+        module = self._graphs[graph]
+        outputs = module(**tensors(arrays, module))._asdict()
+        return {name: tensor.float().cpu().numpy() for name, tensor in outputs.items()}
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def tensors(arrays: Arrays, module: nn.Module) -> dict[str, Tensor]:
+    """`arrays` on the device of `module`."""
+    device = next(module.parameters()).device
+    return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}

@@ -1,0 +1,111 @@
+"""The one-pass encoder, as graphs over tokens, over mentions and over pairs."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn import functional
+
+from evcoref.bundle.parts import EncoderSpec
+from evcoref.features.mentions import DISTANCES
+from evcoref.features.tags import ROLE_TAGS, TRIGGER_TAGS
+from evcoref.models.pairs import PairHead, SupportHead, full_precision
+from evcoref.models.pretrained import blank, load_weights
+
+_ROLE_SIZE = 128
+
+
+class TokenOutput(NamedTuple):
+    states: Tensor  # [windows, tokens, 2 * hidden]: the last layer, then the middle one
+    triggers: Tensor  # [windows, tokens, trigger tags]
+
+
+class MentionOutput(NamedTuple):
+    vectors: Tensor  # [mentions, views, hidden]
+    types: Tensor  # [mentions, types]
+    roles: Tensor  # [mentions, context, role tags]
+
+
+class TokenEncoder(nn.Module):
+    def __init__(self, transformer: Any) -> None:
+        super().__init__()
+        self.transformer = transformer
+        self.triggers = nn.Linear(2 * transformer.config.hidden_size, len(TRIGGER_TAGS))
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> TokenOutput:
+        layers = self.transformer(
+            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True
+        ).hidden_states
+        # The middle layer still says what a word is; the last, more what its sentence is about.
+        pair = torch.stack([layers[-1], layers[len(layers) // 2]], 2).float()
+        states = functional.layer_norm(pair, pair.shape[-1:]).flatten(2)
+        return TokenOutput(states, self.triggers(states))
+
+
+class MentionHead(nn.Module):
+    def __init__(self, hidden: int, types: int) -> None:
+        super().__init__()
+        self.hidden = hidden
+        self.types = nn.Linear(2 * hidden, max(types, 1))
+        self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
+        self.key = nn.Linear(2 * hidden, _ROLE_SIZE)
+        self.distance = nn.Embedding(DISTANCES, _ROLE_SIZE)
+        self.roles = nn.Linear(_ROLE_SIZE, ROLE_TAGS)
+        # Waves, so that neighbouring distances start out alike.
+        speed, phase = torch.randn(2, _ROLE_SIZE)
+        places = torch.linspace(-8, 8, DISTANCES)[:, None]
+        self.distance.weight.data = torch.sin(places * speed + phase)
+
+    @full_precision
+    def forward(
+        self, states: Tensor, trigger: Tensor, context: Tensor, distance: Tensor
+    ) -> MentionOutput:
+        """`states` is [tokens, 2 * hidden]; the rest is as `mention_inputs` builds it.
+
+        A mention's views are its embedding, its trigger in the middle layer, and its context.
+        """
+        event, around = _mean(states, trigger), _mean(states[:, : self.hidden], context)
+        vectors = torch.stack([event[:, : self.hidden], event[:, self.hidden :], around], 1)
+        keys = self.key(states)[context.clamp(min=0)]  # [mentions, context, size]
+        roles = self.roles(
+            functional.gelu(self.query(event)[:, None] + keys + self.distance(distance))
+        )
+        return MentionOutput(functional.normalize(vectors, dim=-1), self.types(event), roles)
+
+
+def _mean(states: Tensor, tokens: Tensor) -> Tensor:
+    """[tokens, size], and [mentions, length] padded with -1 -> [mentions, size]"""
+    real = (tokens >= 0).to(states.dtype)
+    return ((real / real.sum(1, keepdim=True))[:, None] @ states[tokens.clamp(min=0)])[:, 0]
+
+
+class Encoder(nn.Module):
+    def __init__(self, transformer: Any, spec: EncoderSpec) -> None:
+        super().__init__()
+        hidden = transformer.config.hidden_size
+        if getattr(transformer, "pooler", None) is not None:
+            transformer.pooler = None
+        self.tokens = TokenEncoder(transformer)
+        self.mentions = MentionHead(hidden, len(spec.types))
+        self.pairs = PairHead(hidden)
+        self.support = SupportHead()
+
+    @classmethod
+    def load(cls, folder: Path, spec: EncoderSpec) -> "Encoder":
+        model = cls(blank(transformers.AutoModel, folder), spec)
+        load_weights(model, folder)
+        return model
+
+    @property
+    def transformer(self) -> Any:
+        return self.tokens.transformer
+
+    def graphs(self) -> dict[str, nn.Module]:
+        return {
+            "encoder": self.tokens,
+            "mentions": self.mentions,
+            "pairs": self.pairs,
+            "support": self.support,
+        }

@@ -1,0 +1,36 @@
+"""What all judges have in common."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import transformers
+from torch import Tensor, nn
+
+from evcoref.bundle.parts import JudgeParts
+from evcoref.config import JudgeParams
+from evcoref.models.pairs import PairOutput
+
+
+class JudgeModel(nn.Module):
+    loader: ClassVar[Any] = transformers.AutoModel
+    """Builds the `pretrained` model."""
+    transformer: Any
+
+    def __init__(
+        self, pretrained: Any, parts: JudgeParts, params: JudgeParams, types: Sequence[str]
+    ) -> None:
+        super().__init__()
+        self.transformer = pretrained.base_model
+        if getattr(self.transformer, "pooler", None) is not None:
+            self.transformer.pooler = None
+
+    def answers(self, **inputs: Tensor) -> dict[str, Tensor]:
+        """Logits [batch, labels] for each task. `coreference` has the labels no and yes."""
+        raise NotImplementedError
+
+    def forward(self, **inputs: Tensor) -> PairOutput:
+        logits = self.answers(**inputs)["coreference"]
+        return PairOutput(logits[:, 1] - logits[:, 0])
+
+    def pretrained(self) -> list[nn.Parameter]:
+        return list(self.transformer.parameters())

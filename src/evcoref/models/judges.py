@@ -1,0 +1,36 @@
+"""Which module each kind of judge is, and a trained judge's folder."""
+
+from pathlib import Path
+
+from evcoref.bundle.parts import JudgeParts
+from evcoref.config import JudgeParams, Section
+from evcoref.models.judge import JudgeModel
+from evcoref.models.pairwise_judge import PairwiseJudge
+from evcoref.models.pretrained import blank, load_weights, save_weights
+from evcoref.models.prompt_judge import PromptJudge
+
+_RECIPE = "recipe.json"
+_MODELS: dict[str, type[JudgeModel]] = {"pairwise": PairwiseJudge}
+
+
+class Recipe(Section):
+    params: JudgeParams
+    types: tuple[str, ...]
+
+
+def judge_class(params: JudgeParams) -> type[JudgeModel]:
+    return _MODELS.get(params.prompt.kind, PromptJudge)
+
+
+def save_judge(model: JudgeModel, parts: JudgeParts, recipe: Recipe, folder: Path) -> None:
+    parts.save(folder)
+    (folder / _RECIPE).write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
+    save_weights(model, folder)
+
+
+def load_judge(folder: Path, parts: JudgeParts) -> JudgeModel:
+    recipe = Recipe.model_validate_json((folder / _RECIPE).read_bytes())
+    kind = judge_class(recipe.params)
+    model = kind(blank(kind.loader, folder), parts, recipe.params, recipe.types)
+    load_weights(model, folder)
+    return model

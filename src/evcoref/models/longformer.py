@@ -1,0 +1,39 @@
+"""Longformer in a form that exports.
+
+Its chunked attention does not trace with dynamic lengths. Without global tokens it computes just
+what RoBERTa does under a band-shaped attention mask, from the same weights.
+"""
+
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+
+from evcoref.errors import ConfigError
+
+_SHARED_SETTINGS = (
+    "vocab_size hidden_size num_hidden_layers num_attention_heads intermediate_size hidden_act "
+    "max_position_embeddings type_vocab_size layer_norm_eps pad_token_id"
+)
+
+
+class BandedRoberta(nn.Module):
+    def __init__(self, longformer: Any) -> None:
+        super().__init__()
+        self.config = longformer.config
+        windows = set(self.config.attention_window)
+        if len(windows) > 1:
+            raise ConfigError("a Longformer exports only if all its layers have one window size.")
+        self.reach = windows.pop() // 2
+        settings = {name: getattr(self.config, name) for name in _SHARED_SETTINGS.split()}
+        self.roberta = transformers.RobertaModel(transformers.RobertaConfig(**settings), False)
+        weights = longformer.state_dict()
+        self.roberta.load_state_dict({name: weights[name] for name in self.roberta.state_dict()})
+        self.eval()
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, **options: Any) -> Any:
+        places = torch.arange(input_ids.shape[1])
+        near = (places[:, None] - places).abs() <= self.reach
+        allowed = near & attention_mask[:, None, None].bool()  # [windows, 1, tokens, tokens]
+        return self.roberta(input_ids, torch.where(allowed, 0.0, -1e9), **options)

@@ -1,0 +1,33 @@
+"""The folders that training wrote, ready to run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from torch import nn
+
+from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
+from evcoref.models.backend import TorchBackend, best_device
+from evcoref.models.encoder import Encoder
+from evcoref.models.judges import load_judge
+from evcoref.runtime.reading import Reader
+
+
+@dataclass(frozen=True)
+class Trained:
+    encoder: EncoderParts
+    judge: JudgeParts | None
+    graphs: dict[str, nn.Module]
+
+    @classmethod
+    def load(cls, encoder: Path, judge: Path | None = None) -> "Trained":
+        encoder_parts, judge_parts = load_parts(encoder, judge)
+        graphs = Encoder.load(encoder, encoder_parts.spec).graphs()
+        if judge and judge_parts:
+            graphs["judge"] = load_judge(judge, judge_parts)
+        return cls(encoder_parts, judge_parts, graphs)
+
+    def backend(self) -> TorchBackend:
+        return TorchBackend({name: graph.to(best_device()) for name, graph in self.graphs.items()})
+
+    def reader(self) -> Reader:
+        return Reader(self.encoder, self.backend())

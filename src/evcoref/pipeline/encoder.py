@@ -1,0 +1,13 @@
+"""Train the one-pass encoder."""
+
+from evcoref.config import Params
+from evcoref.pipeline.workspace import Corpus, Workspace
+from evcoref.training.encoder import train_encoder as train
+from evcoref.training.loop import Run
+
+
+def train_encoder(params: Params, work: Workspace) -> None:
+    corpus = Corpus.read(work.corpus)
+    train(
+        corpus["train"], corpus["dev"], params.encoder, work.encoder, Run.of(work.root, "encoder")
+    )

@@ -1,0 +1,125 @@
+"""Choose thresholds and precision on dev, then score the graphs that will ship."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from evcoref.bundle.manifest import Linking, graph_file
+from evcoref.bundle.parts import load_parts
+from evcoref.config import EvaluateParams, Params, Precision
+from evcoref.document import Document, Scope
+from evcoref.errors import ConfigError
+from evcoref.evaluation.baseline import same_lemma, tune_baseline
+from evcoref.evaluation.linking import Tuned, tune
+from evcoref.evaluation.scores import Outcome
+from evcoref.evaluation.summary import headline, plots
+from evcoref.evaluation.tuning import scopes_of
+from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
+from evcoref.runtime.backend import Backend, OnnxBackend
+from evcoref.runtime.groups import Group
+from evcoref.runtime.reading import Reading
+from evcoref.runtime.resolver import Resolver
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One precision's graphs, tuned on dev."""
+
+    resolver: Resolver
+    dev: list[Reading]
+    tuned: dict[Scope, Tuned]
+
+
+def evaluate(params: Params, work: Workspace) -> None:
+    settings, corpus = params.evaluate, Corpus.read(work.arguments)
+    candidates = {p: _candidate(p, corpus["dev"], settings, work) for p in _precisions(settings)}
+    on_dev = {p: {s: t.conll for s, t in c.tuned.items()} for p, c in candidates.items()}
+    precision = choose_precision(on_dev, settings.int8_tolerance)
+    chosen = candidates[precision]
+    resolver, given = chosen.resolver, params.arguments.extractor != "encoder"
+    alike = {scope: tune_baseline(chosen.dev, scope) for scope in chosen.tuned}
+
+    def scores(
+        key: Sequence[Document], readings: Sequence[Reading], scope: Scope, groups: Sequence[Group]
+    ) -> dict[str, Any]:
+        model = Outcome(key, readings, groups, resolver.linking[scope], scope, settings.match)
+        lemma = same_lemma(readings, scope, alike[scope])
+        baseline = Outcome(key, readings, lemma, Linking(threshold=0.5), scope, settings.match)
+        return {
+            "model": model.chains() | {"pairs": model.pairs(given)},
+            "same_lemma": baseline.chains(),
+            "triggers": model.triggers(),
+        }
+
+    dev = {s: scores(corpus["dev"], chosen.dev, s, t.groups) for s, t in chosen.tuned.items()}
+    test = {}
+    for triggers in settings.triggers:
+        log.info("scoring test on %s triggers", triggers)
+        readings = list(map(resolver.reader.read, _test_inputs(triggers, corpus, work)))
+        test[triggers] = {
+            scope: scores(corpus["test"], readings, scope, list(resolver.score(readings, scope)))
+            for scope in chosen.tuned
+        }
+    results = {
+        "backend": settings.backend,
+        "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
+        "dev_conll_by_precision": on_dev,
+        "dev": {"gold": dev},
+        "test": test,
+    }
+    linking = {scope: tuned.linking.model_dump() for scope, tuned in chosen.tuned.items()}
+    write_json(work.evaluation / "choices.json", {"precision": precision, "linking": linking})
+    write_json(work.evaluation / "scores.json", results)
+    for name, rows in plots(results, chosen.tuned).items():
+        write_json(work.evaluation / f"{name}.json", rows)
+    write_json(work.metrics("evaluate"), headline(results))
+
+
+def choose_precision(dev: dict[Precision, dict[Scope, float]], tolerance: float) -> Precision:
+    if len(dev) == 1:
+        return next(iter(dev))
+    cost = max(dev["fp32"][scope] - dev["int8"][scope] for scope in dev["fp32"])
+    log.info("on dev, int8 costs at most %.2f CoNLL F1", cost)
+    return "int8" if cost <= tolerance else "fp32"
+
+
+def _precisions(settings: EvaluateParams) -> tuple[Precision, ...]:
+    if settings.backend == "torch":
+        return ("fp32",)
+    return (settings.precision,) if settings.precision else ("fp32", "int8")
+
+
+def _candidate(
+    precision: Precision, dev: Sequence[Document], settings: EvaluateParams, work: Workspace
+) -> Candidate:
+    log.info("tuning the %s graphs on dev", precision)
+    resolver = Resolver(
+        *load_parts(work.encoder, work.judge), {}, _backend(precision, settings, work)
+    )
+    readings = list(map(resolver.reader.read, dev))
+    scopes = settings.scopes or scopes_of(dev)
+    tuned = {scope: tune(resolver, readings, scope, settings) for scope in scopes}
+    resolver.linking = {scope: result.linking for scope, result in tuned.items()}
+    return Candidate(resolver, readings, tuned)
+
+
+def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:
+    if settings.backend == "torch":
+        from evcoref.models.trained import Trained
+
+        return Trained.load(work.encoder, work.judge).backend()
+    names = read_json(work.graphs / SIGNATURES)
+    return OnnxBackend({name: work.graphs / graph_file(name, precision) for name in names})
+
+
+def _test_inputs(triggers: str, corpus: Corpus, work: Workspace) -> list[Document]:
+    if triggers == "gold":
+        return corpus["test"]
+    if triggers == "encoder":
+        return [document.replace(mentions=None) for document in corpus["test"]]
+    if stored := Corpus.read(work.stored_triggers).documents:
+        return stored
+    raise ConfigError("evaluate.triggers has `stored`. Name the files in evaluate.stored_triggers.")

@@ -1,0 +1,26 @@
+"""The bundle: graphs, tokenizers, thresholds and scores in one sealed folder."""
+
+import shutil
+
+from evcoref.bundle.manifest import Manifest, digest, write_manifest
+from evcoref.bundle.parts import load_parts
+from evcoref.config import Params
+from evcoref.files import replacing
+from evcoref.pipeline.workspace import SIGNATURES, Workspace, read_json
+
+
+def export(params: Params, work: Workspace) -> None:
+    manifest = Manifest(
+        **read_json(work.evaluation / "choices.json"),
+        graphs=read_json(work.graphs / SIGNATURES),
+        scores=read_json(work.evaluation / "scores.json"),
+        data={"sha256": digest(work.corpus), "splits": read_json(work.metrics("validate"))},
+        params=params.model_dump(mode="json"),
+    )
+    encoder, judge = load_parts(work.encoder, work.judge)
+    with replacing(work.model) as folder:
+        shutil.copytree(work.graphs, folder, ignore=shutil.ignore_patterns(SIGNATURES))
+        encoder.save(folder / "encoder")
+        if judge:
+            judge.save(folder / "judge")
+        write_manifest(folder, manifest)

@@ -1,0 +1,31 @@
+"""Train the judge, if the profile has one."""
+
+import random
+
+from evcoref.config import Params
+from evcoref.errors import InputError
+from evcoref.files import replacing
+from evcoref.pipeline.workspace import Corpus, Workspace
+from evcoref.sampling.pairs import read_pairs
+from evcoref.training import judge
+from evcoref.training.loop import Run
+
+
+def train_judge(params: Params, work: Workspace) -> None:
+    run = Run.of(work.root, "judge")
+    if params.judge is None:
+        for out in (work.judge, run.curves):
+            with replacing(out) as folder:
+                folder.mkdir()
+        return
+    train, dev = (read_pairs(work.pairs / f"{split}.jsonl") for split in ("train", "dev"))
+    if not train:
+        raise InputError(
+            "undersampling left no pair to train the judge on. Choose another "
+            "undersample.strategy or undersample.scope, or set judge to null."
+        )
+    if params.judge.dev_pairs and params.judge.dev_pairs < len(dev):
+        dev = random.Random(0).sample(dev, params.judge.dev_pairs)
+    documents = Corpus.read(work.arguments).documents
+    data = judge.JudgeData(documents, train, dev, params.arguments.extractor != "encoder")
+    judge.train_judge(data, params.judge, work.judge, run)

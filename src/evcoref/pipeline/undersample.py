@@ -1,0 +1,52 @@
+"""The pairs that the judge trains on, and all of dev's pairs to choose its best epoch by."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from evcoref.clustering.gold import chain_numbers, has_chains
+from evcoref.config import Params, UndersampleParams
+from evcoref.document import Document
+from evcoref.models.trained import Trained
+from evcoref.pipeline.workspace import Corpus, Workspace, write_json
+from evcoref.runtime.groups import related
+from evcoref.runtime.reading import Reader, Reading
+from evcoref.sampling import strategies
+from evcoref.sampling.pairs import Pair, write_pairs
+from evcoref.sampling.statistics import pair_statistics
+
+
+def undersample(params: Params, work: Workspace) -> None:
+    corpus, reader = Corpus.read(work.corpus), Trained.load(work.encoder).reader()
+    train, statistics = _sample(corpus["train"], reader, params.undersample)
+    dev, _ = _sample(
+        corpus["dev"], reader, params.undersample.model_copy(update={"strategy": "none"})
+    )
+    write_pairs(work.pairs / "train.jsonl", train)
+    write_pairs(work.pairs / "dev.jsonl", dev)
+    write_json(work.metrics("undersample"), statistics)
+
+
+def _sample(
+    documents: Sequence[Document], reader: Reader, params: UndersampleParams
+) -> tuple[list[Pair], dict[str, float]]:
+    readings = [reader.read(document) for document in documents if has_chains(document)]
+    groups = [group for group, _ in related(readings, params.scope)]
+    pools = [
+        strategies.Pool(
+            np.concatenate([reading.embeddings for reading in group]),
+            chain_numbers([reading.gold for reading in group]),
+        )
+        for group in groups
+    ]
+    kept = strategies.undersample(pools, params)
+    pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]
+    return pairs, pair_statistics(pools, kept)
+
+
+def _named(group: Sequence[Reading], pool: strategies.Pool, kept: np.ndarray) -> Iterator[Pair]:
+    names = [(reading.document.id, m.id) for reading in group for m in reading.mentions]
+    for a, b in kept.tolist():
+        yield Pair(
+            first=names[a], second=names[b], coreferent=bool(pool.chains[a] == pool.chains[b])
+        )

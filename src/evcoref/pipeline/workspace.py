@@ -1,0 +1,61 @@
+"""Where the stages keep their outputs."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evcoref.corpora import jsonl
+from evcoref.document import Document, Split
+from evcoref.errors import ConfigError
+from evcoref.files import write_text
+
+SIGNATURES = "signatures.json"
+
+
+class Workspace:
+    def __init__(self, root: Path, source: Path | None) -> None:
+        self.root = root
+        self.source = source
+        """The user's corpus file or folder. None is the format's own: bundled or downloaded."""
+        self.corpus = root / "corpus.jsonl"
+        self.validation = root / "validation"
+        self.encoder = root / "encoder"
+        self.arguments = root / "arguments.jsonl"
+        self.stored_triggers = root / "stored_triggers.jsonl"
+        self.pairs = root / "pairs"
+        self.judge = root / "judge"
+        self.graphs = root / "graphs"
+        self.evaluation = root / "evaluation"
+        self.model = root / "model"
+
+    def in_source(self, name: str) -> Path:
+        if self.source is None:
+            raise ConfigError(
+                "this profile needs your copy of its corpus. Put it in data/, or name its folder: "
+                "`make run CORPUS=DIR`, or `corpus` in params.yaml."
+            )
+        return self.source / name
+
+    def metrics(self, stage: str) -> Path:
+        return self.root / "metrics" / f"{stage}.json"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    documents: list[Document]
+
+    @classmethod
+    def read(cls, file: Path) -> "Corpus":
+        return cls(list(jsonl.read([file])))
+
+    def __getitem__(self, split: Split) -> list[Document]:
+        return [document for document in self.documents if document.split == split]
+
+
+def write_json(file: Path, data: Any) -> None:
+    write_text(file, json.dumps(data, indent=2) + "\n")
+
+
+def read_json(file: Path) -> Any:
+    return json.loads(file.read_bytes())

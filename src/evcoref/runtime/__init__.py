@@ -1,0 +1,1 @@
+"""Running a bundle. Nothing here imports PyTorch."""

@@ -1,0 +1,63 @@
+"""The judge's second opinion on some of a group's pairs."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from evcoref.bundle.manifest import Linking
+from evcoref.bundle.parts import JudgeParts
+from evcoref.clustering.linkage import Links
+from evcoref.features.events import Article, Event, stack_rows
+from evcoref.features.judges import row_builder
+from evcoref.features.support import logit
+from evcoref.features.tokens import Floats, Ints
+from evcoref.features.windows import batch_by_length
+from evcoref.runtime.backend import Backend
+from evcoref.runtime.groups import Group, probability
+from evcoref.runtime.reading import BATCH_TOKENS, Reading
+
+_DOUBT = 2.5
+"""A pair is uncertain within this many logits of the threshold."""
+_PAIRS_AT_ONCE = 512
+
+
+class Judge:
+    def __init__(self, parts: JudgeParts, backend: Backend) -> None:
+        self._parts, self._backend = parts, backend
+        self._build = row_builder(parts.spec.prompt, parts.vocabulary)
+
+    def opinions(self, group: Group, linking: Linking) -> tuple[Ints, Floats]:
+        """Which of the group's links are judged, and the judge's score for each."""
+        chosen = choose(group.links, linking)
+        events = [event for reading in group.readings for event in self._events(reading)]
+        return chosen, self.score((events[a], events[b]) for a, b in group.links.pairs[chosen])
+
+    def score(self, pairs: Iterable[tuple[Event, Event]]) -> Floats:
+        scores = [np.empty(0, np.float32)]
+        remaining = iter(pairs)
+        while rows := [self._build(*pair) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
+            scores.append(np.empty(len(rows), np.float32))
+            for batch in batch_by_length([len(row["input_ids"]) for row in rows], BATCH_TOKENS):
+                inputs = stack_rows([rows[n] for n in batch], self._parts.spec.special)
+                scores[-1][batch] = probability(self._backend.run("judge", inputs)["logits"])
+        return np.concatenate(scores)
+
+    def _events(self, reading: Reading) -> Sequence[Event]:
+        article = Article(reading.document, reading.language, self._parts.vocabulary)
+        return [Event(article, m) for m in reading.described(self._parts.spec.given_arguments)]
+
+
+def choose(links: Links, linking: Linking) -> Ints:
+    if linking.judged == "all":
+        return np.arange(len(links.scores))
+    doubt = np.abs(logit(links.scores) - logit(np.array(linking.threshold)))
+    nearest = np.argsort(doubt, kind="stable")[: int(linking.budget * links.count)]
+    return np.sort(nearest[doubt[nearest] < _DOUBT])
+
+
+def blend(group: Group, opinions: tuple[Ints, Floats], weight: float) -> Group:
+    chosen, judged = opinions
+    scores = group.links.scores.copy()
+    scores[chosen] += weight * (judged - scores[chosen])
+    return Group(group.readings, Links(group.links.count, group.links.pairs, scores))

@@ -1,0 +1,112 @@
+"""The one pass over a document: triggers, types, arguments and a vector for each mention."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evcoref.bundle.parts import EncoderParts
+from evcoref.document import Document, Mention
+from evcoref.features.language import language_of
+from evcoref.features.lexical import Profile, profile
+from evcoref.features.mentions import Site, locate, mention_inputs
+from evcoref.features.tags import find_arguments, find_triggers
+from evcoref.features.tokens import Floats, Ints, Tokens
+from evcoref.features.windows import batch_by_length, cut_windows, window_inputs, windows_over
+from evcoref.runtime.backend import Backend
+
+BATCH_TOKENS = 2048
+_BATCH_MENTIONS = 128
+
+
+@dataclass(frozen=True)
+class Reading:
+    document: Document
+    """As it was given."""
+    language: str
+    mentions: tuple[Mention, ...]
+    """Given or detected, in text order, with the encoder's own types and arguments."""
+    vectors: Floats  # [mentions, views, size]
+    profile: Profile
+
+    @property
+    def embeddings(self) -> Floats:
+        """Unit rows, trained with the circle loss."""
+        return self.vectors[:, 0]
+
+    @property
+    def gold(self) -> Document:
+        """The given document, with its mentions in the order of `mentions`."""
+        return self.document.replace(mentions=in_text_order(self.document.mentions or ()))
+
+    def described(self, as_given: bool) -> tuple[Mention, ...]:
+        """`mentions`; or, if `as_given` and they were given, the same with what they came with."""
+        given = self.document.mentions
+        return in_text_order(given) if as_given and given else self.mentions
+
+
+class Reader:
+    """Documents never share a batch: int8 scales are set per batch, so one document's result
+    would depend on the others."""
+
+    def __init__(self, parts: EncoderParts, backend: Backend) -> None:
+        self._parts, self._backend = parts, backend
+
+    def read(self, document: Document) -> Reading:
+        spec = self._parts.spec
+        language = language_of(document, spec.languages)
+        tokens = self._parts.vocabulary.tokenize(document, language)
+        windows = cut_windows(tokens, spec.window, spec.packed)
+        if document.mentions is None:
+            states, tags = self._encode(tokens, windows)
+            mentions = find_triggers(tags, tokens) if document.text.strip() else ()
+            sites = [locate(mention, tokens) for mention in mentions]
+        else:
+            mentions = in_text_order(document.mentions)
+            sites = [locate(mention, tokens) for mention in mentions]
+            states, _ = self._encode(tokens, windows_over(windows, [s.context for s in sites]))
+        mentions, vectors = self._describe(mentions, sites, tokens, states)
+        words = profile(tokens, mentions, language, self._parts.rarity)
+        return Reading(document, language, mentions, vectors, words)
+
+    def _encode(self, tokens: Tokens, windows: Sequence[range]) -> tuple[Floats, Ints]:
+        """A state and a trigger tag for each token; zeros outside `windows`."""
+        states = np.zeros((0, 0), np.float32)
+        tags = np.zeros(len(tokens.ids), np.int64)
+        for batch in batch_by_length([len(window) for window in windows], BATCH_TOKENS):
+            spans = [slice(windows[n].start, windows[n].stop) for n in batch]
+            inputs = window_inputs([tokens.ids[span] for span in spans], self._parts.spec.special)
+            outputs = self._backend.run("encoder", inputs)
+            if not states.size:
+                states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
+            for row, span in enumerate(spans):
+                inner = slice(1, 1 + span.stop - span.start)
+                states[span] = outputs["states"][row, inner]
+                tags[span] = outputs["triggers"][row, inner].argmax(axis=-1)
+        return states, tags
+
+    def _describe(
+        self, mentions: Sequence[Mention], sites: Sequence[Site], tokens: Tokens, states: Floats
+    ) -> tuple[tuple[Mention, ...], Floats]:
+        described, vectors = [], []
+        types = self._parts.spec.types or (None,)
+        for first in range(0, len(sites), _BATCH_MENTIONS):
+            batch = sites[first : first + _BATCH_MENTIONS]
+            low = min(site.context.start for site in batch)
+            high = max(site.context.stop for site in batch)
+            inputs = mention_inputs([site.shifted(-low) for site in batch])
+            outputs = self._backend.run("mentions", {"states": states[low:high], **inputs})
+            vectors.append(outputs["vectors"])
+            kinds, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
+            for n, site in enumerate(batch):
+                arguments = find_arguments(roles[n], site.context, tokens)
+                described.append(
+                    mentions[first + n].replace(
+                        type=types[kinds[n]], arguments=arguments, cluster=None
+                    )
+                )
+        return tuple(described), np.concatenate(vectors or [np.zeros((0, 1, 0), np.float32)])
+
+
+def in_text_order(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+    return tuple(sorted(mentions, key=lambda m: (m.start, m.end, [p.end for p in m.pieces])))

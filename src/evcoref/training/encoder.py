@@ -1,0 +1,149 @@
+"""Training the one-pass encoder."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor
+
+from evcoref.bundle.parts import EncoderParts, EncoderSpec
+from evcoref.clustering.gold import gold_stories
+from evcoref.config import EncoderParams
+from evcoref.document import Document
+from evcoref.evaluation.tuning import best_conll, scopes_of
+from evcoref.features.language import DEFAULT, language_of, stated_language
+from evcoref.features.mentions import mention_inputs
+from evcoref.features.tags import IGNORED
+from evcoref.features.tokens import pad
+from evcoref.features.windows import batch_by_length, window_inputs
+from evcoref.features.words import Rarity, lemmas
+from evcoref.files import replacing
+from evcoref.models.backend import TorchBackend, tensors
+from evcoref.models.encoder import Encoder
+from evcoref.models.pairs import full_precision
+from evcoref.models.pretrained import load_transformer, load_vocabulary, save_weights
+from evcoref.runtime.groups import score_groups
+from evcoref.runtime.reading import Reader
+from evcoref.training.checkpoints import Checkpoints
+from evcoref.training.encoder_data import Batch, EncoderData, Example
+from evcoref.training.loop import Run, Task, fit
+from evcoref.training.losses import circle_loss, label_loss, pair_loss
+from evcoref.training.warm_start import warm_start
+
+_BATCH_TOKENS = 8192
+
+
+def train_encoder(
+    train: Sequence[Document], dev: Sequence[Document], params: EncoderParams, out: Path, run: Run
+) -> None:
+    torch.manual_seed(params.seed)
+    transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
+    vocabulary = load_vocabulary(params.model, transformer, params.window)
+    languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
+    spec = EncoderSpec(
+        special=vocabulary.special,
+        window=params.window - 2,  # Less the first token and the separator.
+        packed=params.packed,
+        types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
+        languages=languages,
+    )
+    rarity = Rarity.count(
+        [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
+        for story in gold_stories(train)
+    )
+    parts = EncoderParts(spec, vocabulary, rarity)
+    task = EncoderTask(Encoder(transformer, spec), parts, EncoderData(train, parts), dev, params)
+    checkpoints = Checkpoints(run.checkpoints, [params, *train, *dev])
+    fit(task, params, checkpoints, run.curves)
+    with replacing(out) as folder:
+        parts.save(folder)
+        save_weights(task.model, folder)
+    checkpoints.clear()
+
+
+class EncoderTask(Task):
+    def __init__(
+        self,
+        model: Encoder,
+        parts: EncoderParts,
+        data: EncoderData,
+        dev: Sequence[Document],
+        params: EncoderParams,
+    ) -> None:
+        super().__init__()
+        self.model, self.parts, self.data, self.dev, self.params = model, parts, data, dev, params
+
+    def begin(self) -> None:
+        warm_start(self.model, self.parts, self.data, self.params)
+
+    def batches(self, chance: random.Random) -> list[Batch]:
+        return self.data.batches(self.params.batch_size, chance)
+
+    def dev_score(self) -> float:
+        """CoNLL F1 at the best threshold, as a mean over the scopes."""
+        backend = TorchBackend(self.model.graphs())
+        readings = list(map(Reader(self.parts, backend).read, self.dev))
+        scores = [
+            best_conll(list(score_groups(readings, scope, backend)), scope)
+            for scope in scopes_of(self.dev)
+        ]
+        return sum(scores) / len(scores)
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        examples = [self.data.examples[n] for n in batch.documents]
+        offsets = np.cumsum([0, *(len(example.tags) for example in examples)]).tolist()
+        states, trigger_loss = self._read(examples, offsets)
+        losses = {"triggers": trigger_loss}
+        losses |= dict.fromkeys(("types", "roles", "circle", "pairs"), trigger_loss * 0)
+        sites = [s.shifted(at) for e, at in zip(examples, offsets, strict=False) for s in e.sites]
+        if sites:
+            output = self.model.mentions(states, **tensors(mention_inputs(sites), self))
+            types = np.array([kind for example in examples for kind in example.types])
+            roles = pad([tags for example in examples for tags in example.roles], IGNORED)
+            labels = tensors({"types": types, "roles": roles}, self)
+            losses["types"] = label_loss(output.types, labels["types"])
+            losses["roles"] = label_loss(output.roles, labels["roles"])
+            losses |= self._pair_losses(output.vectors, batch)
+        weights = {"circle": self.params.circle_weight, "pairs": self.params.pair_weight}
+        weights["types"] = 0.3
+        total = torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+        return {"loss": total, **losses}
+
+    def _read(self, examples: list[Example], offsets: list[int]) -> tuple[Tensor, Tensor]:
+        """The states of all tokens of all examples in a row, and the trigger loss."""
+        ids = np.concatenate([example.tokens.ids for example in examples])
+        windows = [
+            np.arange(window.start, window.stop) + offset
+            for example, offset in zip(examples, offsets, strict=False)
+            for window in example.windows
+        ]
+        places, read, triggers = [], [], []
+        for rows in batch_by_length([len(window) for window in windows], _BATCH_TOKENS):
+            inputs = window_inputs([ids[windows[row]] for row in rows], self.parts.spec.special)
+            output = self.model.tokens(**tensors(inputs, self))
+            place = pad([[-1, *windows[row], -1] for row in rows], -1)
+            inner = torch.as_tensor(place >= 0)
+            places.append(place[place >= 0])
+            read.append(output.states[inner].float())
+            triggers.append(output.triggers[inner])
+        place = np.concatenate(places)
+        tags = np.concatenate([example.tags for example in examples])[place]
+        given = tensors({"place": place, "tags": tags}, self)
+        states = read[0].new_zeros(len(ids), read[0].shape[-1])
+        states = states.index_copy(0, given["place"], torch.cat(read))
+        return states, label_loss(torch.cat(triggers), given["tags"])
+
+    @full_precision
+    def _pair_losses(self, vectors: Tensor, batch: Batch) -> dict[str, Tensor]:
+        given = tensors(self.data.pairs(batch), self)
+        pairs = given["pairs"]
+        if not len(pairs):
+            return {}
+        cosines = (vectors[:, 0] @ vectors[:, 0].T)[pairs[:, 0], pairs[:, 1]]
+        return {
+            "pairs": pair_loss(self.model.pairs(vectors, pairs, given["features"]).logits, given),
+            "circle": circle_loss(cosines, given["coreferent"], self.params.circle_scale),
+        }

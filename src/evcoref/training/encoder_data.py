@@ -1,0 +1,139 @@
+"""Labelled documents as the encoder's training batches."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evcoref.arguments.roles import labelled_arguments, links_arguments
+from evcoref.bundle.parts import EncoderParts
+from evcoref.clustering.gold import chain_numbers, gold_stories, has_chains
+from evcoref.document import Document
+from evcoref.features.language import language_of
+from evcoref.features.lexical import Profile, profile
+from evcoref.features.mentions import Site, locate
+from evcoref.features.neighbours import nearest
+from evcoref.features.pairs import PairFeatures
+from evcoref.features.stories import story_vectors
+from evcoref.features.tags import IGNORED, tag_arguments, tag_triggers
+from evcoref.features.tokens import Ints, Tokens
+from evcoref.features.windows import cut_windows, windows_over
+from evcoref.runtime.backend import Arrays
+from evcoref.runtime.reading import in_text_order
+
+_SMALL_COLLECTIONS = 0.25
+"""The share of batches whose documents know no others, as in a request with a few articles."""
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    tokens: Tokens
+    windows: list[range]
+    """Those with a label in them."""
+    tags: Ints
+    sites: list[Site]
+    types: list[int]
+    roles: list[Ints]
+    profile: Profile
+
+
+@dataclass(frozen=True)
+class Batch:
+    documents: list[int]
+    alone: bool
+
+
+class EncoderData:
+    def __init__(self, documents: Sequence[Document], parts: EncoderParts) -> None:
+        linked = links_arguments(documents)
+        examples = (_example(document, parts, linked) for document in documents)
+        self.examples = [example for example in examples if example.windows]
+        self._stories = gold_stories([example.document for example in self.examples])
+        self._across = len(self._stories) < len(self.examples)
+        self._vectors = story_vectors([example.profile.bag for example in self.examples])
+
+    def batches(self, size: int, chance: random.Random) -> list[Batch]:
+        """Each document once. A batch mixes a story with its look-alike: the hard negatives."""
+        groups = list(self._with_look_alikes(chance))
+        for group in groups:
+            chance.shuffle(group)
+        order = [document for group in groups for document in group]
+        batches = [
+            Batch(order[first : first + size], chance.random() < _SMALL_COLLECTIONS)
+            for first in range(0, len(order), size)
+        ]
+        chance.shuffle(batches)
+        return batches
+
+    def pairs(self, batch: Batch) -> Arrays:
+        """The labelled pairs of the batch's mentions, with features and labels."""
+        examples = [self.examples[n] for n in batch.documents]
+        profiles = [example.profile for example in examples]
+        stories = (
+            story_vectors([profile.bag for profile in profiles])
+            if batch.alone
+            else self._vectors[batch.documents]
+        )
+        features = PairFeatures(profiles, stories)
+        pairs = np.stack(np.triu_indices(len(features.document), 1), axis=1)
+        homes = features.document[pairs]
+        within = homes[:, 0] == homes[:, 1]
+        labelled = np.array([has_chains(example.document) for example in examples])[homes]
+        # Where no chain crosses documents, nobody has said that two documents' events differ.
+        keep = labelled.all(axis=1) & (within | self._across)
+        chains = chain_numbers([example.document for example in examples])[pairs[keep]]
+        return {
+            "pairs": pairs[keep],
+            "features": features(pairs[keep]),
+            "coreferent": chains[:, 0] == chains[:, 1],
+            "within": within[keep],
+        }
+
+    def _with_look_alikes(self, chance: random.Random) -> Iterator[list[int]]:
+        stories = chance.sample(self._stories, len(self._stories))
+        if not self._across:
+            yield from stories
+            return
+        home = {document: n for n, story in enumerate(stories) for document in story}
+        found, similarity = nearest(self._vectors.shared, 32)
+        best: dict[tuple[int, int], float] = {}
+        for document, story in home.items():
+            for other, value in zip(found[document], similarity[document], strict=True):
+                if home[other] != story:
+                    best[story, home[other]] = max(best.get((story, home[other]), 0), value)
+        free = set(range(len(stories)))
+        for story, other in sorted(best, key=lambda pair: -best[pair]):
+            if story in free and other in free:
+                free -= {story, other}
+                yield stories[story] + stories[other]
+        yield from (stories[story] for story in sorted(free))
+
+
+def _example(document: Document, parts: EncoderParts, linked: bool) -> Example:
+    spec, mentions = parts.spec, in_text_order(document.mentions or ())
+    document = document.replace(mentions=mentions)
+    language = language_of(document, spec.languages)
+    tokens = parts.vocabulary.tokenize(document, language)
+    sites = [locate(mention, tokens) for mention in mentions]
+    windows = cut_windows(tokens, spec.window, spec.packed)
+    if document.annotated is not None:
+        needed = [*map(tokens.covering, document.annotated), *(site.context for site in sites)]
+        windows = windows_over(windows, needed)
+    arguments = labelled_arguments(document, linked)
+    return Example(
+        document=document,
+        tokens=tokens,
+        windows=windows,
+        tags=tag_triggers(document, tokens),
+        sites=sites,
+        types=[spec.types.index(m.type) if m.type else IGNORED for m in mentions],
+        roles=[
+            tag_arguments(arguments[n], site.context, tokens)
+            if arguments
+            else np.full(len(site.context), IGNORED)
+            for n, site in enumerate(sites)
+        ],
+        profile=profile(tokens, mentions, language, parts.rarity),
+    )

@@ -1,0 +1,161 @@
+"""The one training loop."""
+
+import logging
+import math
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from dvclive import Live
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from evcoref.config import TrainingParams
+from evcoref.errors import ConfigError
+from evcoref.training.checkpoints import Checkpoints
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT_SECONDS = 120
+
+
+class Task(nn.Module):
+    """A model with its data. `forward(batch)` gives named losses, of which `loss` is minimised."""
+
+    model: Any
+    """Has a pretrained `transformer`."""
+
+    def begin(self) -> None:
+        """Called once, on the training device, before the first step."""
+
+    def batches(self, chance: random.Random) -> Sequence[Any]:
+        """One epoch."""
+        raise NotImplementedError
+
+    def dev_score(self) -> float:
+        """Higher is better."""
+        raise NotImplementedError
+
+    def pretrained(self) -> list[nn.Parameter]:
+        return list(self.model.transformer.parameters())
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where one training run keeps its checkpoints and its DVCLive curves."""
+
+    checkpoints: Path
+    curves: Path
+
+    @classmethod
+    def of(cls, root: Path, name: str) -> "Run":
+        return cls(root / "checkpoints" / name, root / "curves" / name)
+
+
+def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Path) -> None:
+    """Train, and leave in `task` the weights of the epoch that scored best on dev."""
+    accelerator = Accelerator(mixed_precision="bf16" if _has_bf16() else "no")
+    task.to(accelerator.device)
+    _freeze(task.model.transformer, params)
+    task.eval()
+    with accelerator.autocast():
+        task.begin()
+    epochs = [task.batches(random.Random(f"{params.seed}/{n}")) for n in range(params.epochs)]
+    steps = [(n, batch) for n, batches in enumerate(epochs) for batch in batches][
+        : params.max_steps
+    ]
+    prepared, optimizer = accelerator.prepare(task, _optimizer(task, params))
+    trained = {name: weight for name, weight in task.named_parameters() if weight.requires_grad}
+
+    first, history = 0, []
+    losses: list[dict[str, float]] = []
+    if state := checkpoints.load("last"):
+        task.load_state_dict(state["weights"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+        first, history, losses = state["step"], state["history"], state["losses"]
+        log.info("resuming from step %d of %d", first, len(steps))
+    saved = time.monotonic()
+    bar = tqdm(range(first, len(steps)), initial=first, total=len(steps), mininterval=2)
+    for step in bar:
+        epoch, batch = steps[step]
+        # A seed for each step makes a resumed run the same as an unbroken one.
+        torch.manual_seed(params.seed * 1_000_003 + step)
+        task.train()
+        for group in optimizer.param_groups:
+            group["lr"] = group["peak"] * _schedule(step, len(steps), params.warmup)
+        named: dict[str, Tensor] = prepared(batch)
+        losses.append({name: loss.item() for name, loss in named.items()})
+        if not math.isfinite(losses[-1]["loss"]):
+            raise ConfigError(f"training diverged at step {step}. Lower the learning rate.")
+        accelerator.backward(named["loss"])
+        accelerator.clip_grad_norm_(trained.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        bar.set_postfix(epoch=epoch + 1, loss=f"{losses[-1]['loss']:.3f}", refresh=False)
+
+        if step + 1 == len(steps) or steps[step + 1][0] != epoch:
+            task.eval()
+            with torch.no_grad(), accelerator.autocast():
+                score = float(task.dev_score())
+            log.info("epoch %d: dev score %.2f", epoch + 1, score)
+            if all(score >= past["dev/score"] for past in history):
+                checkpoints.save("best", trained)
+            history.append({**_means(losses), "dev/score": score})
+            losses = []
+            _draw(history, curves)
+        if time.monotonic() - saved > CHECKPOINT_SECONDS:
+            progress = {"step": step + 1, "history": history, "losses": losses}
+            state = {"weights": trained, "optimizer": optimizer.state_dict(), **progress}
+            checkpoints.save("last", state)
+            saved = time.monotonic()
+    task.load_state_dict(checkpoints.load("best") or {}, strict=False)
+    task.cpu().eval()
+
+
+def _has_bf16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+def _freeze(transformer: Any, params: TrainingParams) -> None:
+    if params.frozen_layers:
+        layers = next(m for m in transformer.modules() if isinstance(m, nn.ModuleList))
+        transformer.requires_grad_(False)
+        layers[params.frozen_layers :].requires_grad_(True)
+    if params.freeze_embeddings:
+        transformer.get_input_embeddings().requires_grad_(False)
+
+
+def _optimizer(task: Task, params: TrainingParams) -> torch.optim.Optimizer:
+    pretrained = set(task.pretrained())
+    groups = [
+        {"params": [w for w in task.parameters() if (w in pretrained) == old], "peak": rate}
+        for old, rate in ((True, params.learning_rate), (False, params.head_learning_rate))
+    ]
+    return torch.optim.AdamW(groups, weight_decay=params.weight_decay, fused=True)
+
+
+def _schedule(step: int, steps: int, warmup: float) -> float:
+    """Up in a straight line, then down to zero."""
+    rise = warmup * steps
+    return (step + 1) / rise if step + 1 < rise else min(1, (steps - step) / max(steps - rise, 1))
+
+
+def _means(losses: list[dict[str, float]]) -> dict[str, float]:
+    return {f"train/{name}": sum(row[name] for row in losses) / len(losses) for name in losses[0]}
+
+
+def _draw(history: list[dict[str, float]], curves: Path) -> None:
+    """All epochs anew, so that a resumed run has whole curves."""
+    with Live(str(curves), save_dvc_exp=False, dvcyaml=None, report=None) as live:
+        for row in history:
+            for name, value in row.items():
+                live.log_metric(name, value)
+            live.next_step()

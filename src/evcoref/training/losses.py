@@ -1,0 +1,43 @@
+"""Losses. Equation numbers are those of Xu, Li and Zhu 2023."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from evcoref.features.tags import IGNORED
+
+
+def circle_loss(cosines: Tensor, coreferent: Tensor, scale: float) -> Tensor:
+    """Equation 11. Its sum over all positive and negative pairs factors into two sums."""
+    if coreferent.all() or not coreferent.any():
+        return cosines.sum() * 0
+    positives, negatives = scale * cosines[coreferent], scale * cosines[~coreferent]
+    return functional.softplus(negatives.logsumexp(0) + (-positives).logsumexp(0))
+
+
+def pair_loss(logits: Tensor, pairs: Mapping[str, Tensor]) -> Tensor:
+    """Pairs within a document count double, for those across documents far outnumber them."""
+    labels, weights = pairs["coreferent"].float(), 1.0 + pairs["within"]
+    return functional.binary_cross_entropy_with_logits(logits, labels, weights)
+
+
+def judge_loss(losses: Mapping[str, Tensor]) -> Tensor:
+    """Equation 10 over the event type, compatibility and coreference losses.
+
+    A judge with one task has nothing to balance, and keeps its plain loss.
+    """
+    if len(losses) == 1:
+        return losses["coreference"]
+    kinds = ("first_type", "second_type"), ("type_match", "argument_match"), ("coreference",)
+    present = ([losses[task] for task in tasks if task in losses] for tasks in kinds)
+    return torch.stack([torch.stack(kind).mean() for kind in present if kind]).log1p().sum()
+
+
+def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Mean cross entropy over the places that have a label; zero if none has."""
+    total = functional.cross_entropy(
+        logits.float().flatten(0, -2), labels.flatten(), ignore_index=IGNORED, reduction="sum"
+    )
+    return total / (labels != IGNORED).sum().clamp(min=1)

@@ -1,0 +1,106 @@
+"""Fitting the encoder's pair heads to the pretrained transformer, before any fine-tuning.
+
+The heads need thousands of steps and fine-tuning allows hundreds. Also, a fine-tuned transformer
+knows its training pairs by heart: heads fitted to that would trust it too much on new articles.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from evcoref.bundle.parts import EncoderParts
+from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
+from evcoref.config import EncoderParams
+from evcoref.features.support import support_features
+from evcoref.models.backend import TorchBackend, tensors
+from evcoref.models.encoder import Encoder
+from evcoref.models.pairs import PairHead, full_precision
+from evcoref.runtime.groups import first_scores, related
+from evcoref.runtime.reading import Reader, Reading
+from evcoref.training.encoder_data import EncoderData
+from evcoref.training.losses import pair_loss
+
+_RATE, _DECAY = 5e-3, 0.1
+_BATCH_DOCUMENTS = 12
+_BATCHES_A_STEP = 4
+_SUPPORT_PAIRS = 1024
+
+
+def warm_start(
+    model: Encoder, parts: EncoderParts, data: EncoderData, params: EncoderParams
+) -> None:
+    reader = Reader(parts, TorchBackend(model.graphs()))
+    readings = [reader.read(example.document) for example in data.examples]
+    chance = random.Random(params.seed)
+    _fit_pairs(model.pairs, readings, data, params.head_steps, chance)
+    chained = [reading for reading in readings if has_chains(reading.document)]
+    if crosses_documents([reading.document for reading in chained]):
+        _fit_support(model, chained, params.head_steps, chance)
+    model.support.requires_grad_(False)
+
+
+@full_precision
+def _fit_pairs(
+    head: PairHead,
+    readings: Sequence[Reading],
+    data: EncoderData,
+    steps: int,
+    chance: random.Random,
+) -> None:
+    batches = []
+    for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, chance)]:
+        vectors = [readings[n].vectors for n in batch.documents if readings[n].mentions]
+        if vectors and len((pairs := data.pairs(batch))["pairs"]):
+            batches.append(tensors({"vectors": np.concatenate(vectors), **pairs}, head))
+
+    def inputs(batch: dict[str, Tensor]) -> list[Tensor]:
+        return [batch["vectors"], batch["pairs"], batch["features"]]
+
+    def loss() -> Tensor:
+        chosen = chance.choices(batches, k=_BATCHES_A_STEP)
+        return torch.stack([pair_loss(head(*inputs(b)).logits, b) for b in chosen]).mean()
+
+    head.centre = torch.cat([batch["vectors"] for batch in batches]).mean(0)
+    head.standardize.fit(torch.cat([head.measure(*inputs(batch))[1] for batch in batches]))
+    _descend(head, loss, steps)
+
+
+@full_precision
+def _fit_support(
+    model: Encoder, readings: Sequence[Reading], steps: int, chance: random.Random
+) -> None:
+    features, labels = [], []
+    backend = TorchBackend(model.graphs())
+    # Requests come in all sizes, and a mention has less support in a small one.
+    for share in (1, 0.5, 0.25, 0.25, 0.12, 0.12):
+        some = [reading for reading in readings if chance.random() < share]
+        for group, stories in related(some, "collection"):
+            links = first_scores(group, stories, backend)
+            chains = chain_numbers([reading.document for reading in group])[links.pairs]
+            features.append(support_features(links))
+            labels.append(chains[:, 0] == chains[:, 1])
+    head = model.support
+    given = tensors({"features": np.concatenate(features), "labels": np.concatenate(labels)}, head)
+
+    def loss() -> Tensor:
+        rows = torch.randint(len(given["labels"]), (_SUPPORT_PAIRS,))
+        logits = head(given["features"][rows]).logits
+        return nn.functional.binary_cross_entropy_with_logits(logits, given["labels"][rows].float())
+
+    head.standardize.fit(given["features"])
+    _descend(head, loss, steps)
+
+
+def _descend(head: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
+    optimizer = torch.optim.AdamW(head.parameters(), _RATE, weight_decay=_DECAY)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
+    head.train()
+    for _ in range(steps):
+        loss().backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+    head.eval()
