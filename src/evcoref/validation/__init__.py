@@ -1,0 +1,1 @@
+"""Checks that stop the pipeline before it trains on a faulty corpus."""
