@@ -20,6 +20,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Precision = Literal["fp32", "int8"]
 Clustering = Literal["average", "greedy"]
 Judged = Literal["uncertain", "all"]
+Structure = Literal["paragraph", "subsection", "location", "document"]
 Triggers = Literal["gold", "encoder", "stored"]
 
 
@@ -42,7 +43,7 @@ class ValidateParams(Section):
     linked_share: tuple[Share, Share] = (0.05, 0.98)
     """Bounds on the share of a split's mentions that corefer with another."""
     largest_chain_share: Share = 0.5
-    """The most of a split's mentions that one chain may hold."""
+    """The most of a split's mentions, or of its documents, that one chain may hold."""
 
 
 class TrainingParams(Section):
@@ -75,11 +76,13 @@ class EncoderParams(TrainingParams):
     """In tokens."""
     packed: bool = False
     """Whether a window holds as many sentences as fit, or one."""
+    structure: tuple[Literal["paragraph", "subsection", "location"], ...] = ()
+    """Embeddings for a token's place in the article."""
     head_steps: PositiveInt = 600
     """Steps that fit the pair head to the pretrained model, before fine-tuning."""
     circle_scale: PositiveFloat = 20
-    circle_weight: NonNegativeFloat = 0.05
-    pair_weight: NonNegativeFloat = 4
+    circle_weight: NonNegativeFloat = 0.01
+    pair_weight: NonNegativeFloat = 8
 
 
 class Seq2SeqParams(Section):
@@ -101,6 +104,8 @@ class ArgumentParams(Section):
     omnievent: Seq2SeqParams = Seq2SeqParams()
     stored: tuple[str, ...] = ()
     """OmniEvent's prediction files, inside the corpus folder."""
+    stored_triggers: tuple[str, ...] = ()
+    """Files of another system's triggers for the test split. They get arguments too."""
 
 
 class UndersampleParams(Section):
@@ -122,6 +127,8 @@ class PromptParams(Section):
     arguments: Literal["off", "all", "balanced"] = "all"
     type_task: bool = True
     argument_task: bool = True
+    structure: tuple[Structure, ...] = ()
+    """The embeddings of the `discourse` judge."""
 
 
 class JudgeParams(TrainingParams):
@@ -156,8 +163,6 @@ class EvaluateParams(Section):
     """The judge's share in a judged pair's score. None is tuned on dev; 1 where all are judged."""
     triggers: tuple[Triggers, ...] = ("gold", "encoder")
     """The mentions that test is scored on."""
-    stored_triggers: tuple[str, ...] = ()
-    """Files of predicted triggers, inside the corpus folder."""
     match: Literal["span", "start"] = "span"
     backend: Literal["onnx", "torch"] = "onnx"
     """`torch` scores the weights of the fp32 graphs, on a GPU if there is one."""

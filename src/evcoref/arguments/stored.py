@@ -11,7 +11,7 @@ def with_stored_triggers(
 ) -> Iterator[Document]:
     """`documents` with the mentions of `stored` in place of their own."""
     found = {
-        other.id: other for _, other in _matched(documents, stored, "evaluate.stored_triggers")
+        other.id: other for _, other in _matched(documents, stored, "arguments.stored_triggers")
     }
     return (document.replace(mentions=found[document.id].mentions or ()) for document in documents)
 

@@ -17,6 +17,8 @@ class EncoderSpec(Section):
     packed: bool
     types: tuple[str, ...]
     languages: tuple[str, ...]
+    depths: dict[str, int] = {}
+    """The structure embeddings in use, and how many values of each training has seen."""
 
 
 class JudgeSpec(Section):

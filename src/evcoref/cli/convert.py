@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from evcoref.cli.terminal import emit, out_option
-from evcoref.corpora import FORMATS, WRITERS, read_corpus, write_corpus
+from evcoref.cli.terminal import emit, out_option, to_option
+from evcoref.corpora import FORMATS, read_corpus, write_corpus
 
 
 def _parse_options(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -29,7 +29,7 @@ format_options = click.option(
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option("--format", "name", type=click.Choice(list(FORMATS)), required=True)
 @format_options
-@click.option("--to", type=click.Choice(list(WRITERS)), default="jsonl", show_default=True)
+@to_option
 @out_option
 def convert(
     paths: tuple[Path, ...], name: str, options: dict[str, str], to: str, out: Path | None

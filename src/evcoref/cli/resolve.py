@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from evcoref.cli.terminal import emit, out_option
+from evcoref.cli.terminal import emit, out_option, to_option
+from evcoref.corpora import write_corpus
 
 if TYPE_CHECKING:
     from evcoref.document import Scope
@@ -22,12 +23,14 @@ if TYPE_CHECKING:
     show_default=True,
     help="Chains within each document, or across all of them.",
 )
+@to_option
 @out_option
 def resolve(
     inputs: tuple[Path, ...],
     model: Path | None,
     server: str | None,
     scope: "Scope",
+    to: str,
     out: Path | None,
 ) -> None:
     """Find the events in INPUT and link their mentions.
@@ -37,15 +40,15 @@ def resolve(
     """
     if (model is None) == (server is None):
         raise click.UsageError("give either --model DIR or --server HOST:PORT.")
-    from evcoref.corpora import articles, jsonl
+    from evcoref.corpora import articles
 
     documents = articles.read(inputs)
     if model is not None:
         from evcoref.runtime.resolver import Resolver
 
-        emit(jsonl.to_jsonl(Resolver.load(model).stream(documents, scope)), out)
+        emit(write_corpus(to, Resolver.load(model).stream(documents, scope)), out)
     elif server is not None:
         from evcoref.serving.client import Client
 
         with Client(server) as client:
-            emit(jsonl.to_jsonl(client.stream(documents, scope)), out)
+            emit(write_corpus(to, client.stream(documents, scope)), out)

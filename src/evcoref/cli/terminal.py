@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from evcoref.corpora import WRITERS
 from evcoref.errors import EvcorefError
 from evcoref.files import replacing
 
@@ -16,6 +17,13 @@ _EXTRAS = {
     **dict.fromkeys(("dvclive", "onnx", "pandas", "safetensors", "yaml"), "train"),
 }
 
+to_option = click.option(
+    "--to",
+    type=click.Choice(list(WRITERS)),
+    default="jsonl",
+    show_default=True,
+    help="The output format. `chains` is a list for people to read.",
+)
 out_option = click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -24,7 +24,12 @@ FORMATS = {
     "maven-ere": "maven_ere",
 }
 
-WRITERS = {"jsonl": "jsonl.to_jsonl", "conll": "conll_writer.to_conll", "tbf": "tbf.to_tbf"}
+WRITERS = {
+    "jsonl": "jsonl.to_jsonl",
+    "conll": "conll_writer.to_conll",
+    "tbf": "tbf.to_tbf",
+    "chains": "chains.to_chains",
+}
 
 SAMPLE = Path(__file__).parent / "sample"
 

@@ -22,10 +22,11 @@ def headline(results: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str, list[Any]]:
+    # dvc.yaml names both scopes, and a plot fails on a column that is not there.
     thresholds = [
-        {"scope": scope, "threshold": threshold, "conll": round(conll, 2)}
-        for scope, result in tuned.items()
-        for threshold, conll in zip(THRESHOLDS.tolist(), result.curve.tolist(), strict=True)
+        {"threshold": threshold, "document": None, "collection": None}
+        | {scope: round(result.curve[n], 2) for scope, result in tuned.items()}
+        for n, threshold in enumerate(THRESHOLDS.tolist())
     ]
     metrics = [
         {

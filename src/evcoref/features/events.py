@@ -1,15 +1,12 @@
-"""One side of a pair, as a judge sees it, and the rows that a judge reads."""
+"""One side of a pair, as a judge sees it."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from evcoref.document import Document, Mention
 from evcoref.features.mentions import locate
-from evcoref.features.tokens import Ints, SpecialIds, Tokens, Vocabulary, pad, padded_ids
-
-Row = Mapping[str, Sequence[int]]
-"""One pair: `input_ids`, and whatever else the judge takes for each token."""
+from evcoref.features.places import token_places
+from evcoref.features.tokens import Ints, Tokens, Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +21,10 @@ class Article:
     def tokens(self) -> Tokens:
         return self.vocabulary.tokenize(self.document, self.language)
 
+    @cached_property
+    def places(self) -> dict[str, Ints]:
+        return token_places(self.document, self.tokens)
+
 
 @dataclass(frozen=True)
 class Event:
@@ -34,9 +35,3 @@ class Event:
     @cached_property
     def trigger(self) -> list[int]:
         return locate(self.mention, self.article.tokens).trigger
-
-
-def stack_rows(rows: Sequence[Row], special: SpecialIds) -> dict[str, Ints]:
-    """The `judge` graph's inputs."""
-    others = {name: pad([row[name] for row in rows], 0) for name in rows[0] if name != "input_ids"}
-    return padded_ids([row["input_ids"] for row in rows], special) | others

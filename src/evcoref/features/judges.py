@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from evcoref.config import PromptParams
 from evcoref.errors import ConfigError
-from evcoref.features.events import Event, Row
+from evcoref.features.discourse import DiscourseBuilder
+from evcoref.features.events import Event
 from evcoref.features.prompts import PromptBuilder
+from evcoref.features.rows import Row
 from evcoref.features.templates import TEMPLATES
 from evcoref.features.tokens import Vocabulary
 
@@ -13,6 +15,7 @@ RowBuilder = Callable[[Event, Event], Row]
 
 _BUILDERS: dict[str, Callable[[PromptParams, Vocabulary], RowBuilder]] = {
     **dict.fromkeys(TEMPLATES, PromptBuilder),
+    "discourse": DiscourseBuilder,
 }
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evcoref.document import Mention
-from evcoref.features.tokens import Ints, Tokens, pad
+from evcoref.features.rows import pad
+from evcoref.features.tokens import Ints, Tokens
 
 REACH = 48
 """Arguments are sought in the trigger's sentence, at most this many tokens from the trigger."""

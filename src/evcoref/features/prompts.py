@@ -15,7 +15,8 @@ from evcoref.config import PromptParams
 from evcoref.errors import ConfigError
 from evcoref.features import templates
 from evcoref.features.context import choose_context, own_sentences
-from evcoref.features.events import Event, Row
+from evcoref.features.events import Event
+from evcoref.features.rows import Row
 from evcoref.features.templates import LEARNABLE, MASKS, template_for
 from evcoref.features.tokens import Vocabulary
 

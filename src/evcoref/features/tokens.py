@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -112,22 +111,6 @@ class Vocabulary:
         # SentencePiece vocabularies hold "</s>" as an ordinary piece too.
         ids[np.isin(ids, self._reserved)] = self.special.unknown
         return ids, np.array(encoding.offsets, dtype=np.int64)
-
-
-def pad(rows: Sequence[Sequence[int] | Ints], value: int) -> Ints:
-    table = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
-    for target, row in zip(table, rows, strict=True):
-        target[: len(row)] = row
-    return table
-
-
-def padded_ids(rows: Sequence[Sequence[int] | Ints], special: SpecialIds) -> dict[str, Ints]:
-    ids = pad(rows, -1)
-    mask = ids >= 0
-    return {
-        "input_ids": np.where(mask, ids, special.padding),
-        "attention_mask": mask.astype(np.int64),
-    }
 
 
 def _sentence_starts(document: Document, language: str) -> list[int]:

@@ -1,14 +1,14 @@
 """Cutting a document of any length into the windows that the encoder reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from evcoref.features.tokens import Ints, SpecialIds, Tokens, padded_ids
-
-_SMALL_BATCH = 160
-"""Below this many tokens, one more call costs more than padding does."""
+from evcoref.document import Document
+from evcoref.features.places import token_places
+from evcoref.features.rows import stack_rows
+from evcoref.features.tokens import Ints, SpecialIds, Tokens
 
 
 def cut_windows(tokens: Tokens, size: int, packed: bool) -> list[range]:
@@ -35,20 +35,20 @@ def windows_over(windows: Sequence[range], needed: Sequence[range]) -> list[rang
     return [window for window in windows if wanted[window.start : window.stop].any()]
 
 
-def window_inputs(pieces: Sequence[Ints], special: SpecialIds) -> dict[str, Ints]:
-    """The `encoder` graph's inputs. Token n of a piece is at column n + 1."""
-    return padded_ids([[special.first, *ids, special.separator] for ids in pieces], special)
+def token_columns(document: Document, tokens: Tokens, structure: Iterable[str]) -> dict[str, Ints]:
+    """What the encoder takes for each token: its id, and any of its places in the article."""
+    kinds = list(structure)
+    places = token_places(document, tokens) if kinds else {}
+    return {"input_ids": tokens.ids} | {kind: places[kind] for kind in kinds}
 
 
-def batch_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Indices in batches of at most `budget` tokens, with little padding."""
-    batch: list[int] = []
-    for n in sorted(range(len(lengths)), key=lambda n: -lengths[n]):
-        width = lengths[batch[0]] if batch else 0
-        size = width * (len(batch) + 1)
-        if size > budget or (size > _SMALL_BATCH and lengths[n] < 0.8 * width):
-            yield batch
-            batch = []
-        batch.append(n)
-    if batch:
-        yield batch
+def window_inputs(
+    columns: Mapping[str, Ints], windows: Sequence[range], special: SpecialIds
+) -> dict[str, Ints]:
+    """The `encoder` graph's inputs. Token n of a window is at position n + 1."""
+    rows = []
+    for window in windows:
+        row = {name: column[[window[0], *window, window[-1]]] for name, column in columns.items()}
+        row["input_ids"][[0, -1]] = special.first, special.separator
+        rows.append(row)
+    return stack_rows(rows, special)

@@ -1,5 +1,6 @@
 """The one-pass encoder, as graphs over tokens, over mentions and over pairs."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from evcoref.bundle.parts import EncoderSpec
 from evcoref.features.mentions import DISTANCES
 from evcoref.features.tags import ROLE_TAGS, TRIGGER_TAGS
 from evcoref.models.pairs import PairHead, SupportHead, full_precision
+from evcoref.models.places import PlaceEmbeddings
 from evcoref.models.pretrained import blank, load_weights
 
 _ROLE_SIZE = 128
@@ -29,14 +31,16 @@ class MentionOutput(NamedTuple):
 
 
 class TokenEncoder(nn.Module):
-    def __init__(self, transformer: Any) -> None:
+    def __init__(self, transformer: Any, depths: Mapping[str, int]) -> None:
         super().__init__()
         self.transformer = transformer
+        self.places = PlaceEmbeddings(depths, transformer.get_input_embeddings().embedding_dim)
         self.triggers = nn.Linear(2 * transformer.config.hidden_size, len(TRIGGER_TAGS))
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> TokenOutput:
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, **places: Tensor) -> TokenOutput:
+        words = self.places(self.transformer.get_input_embeddings()(input_ids), places)
         layers = self.transformer(
-            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True
+            inputs_embeds=words, attention_mask=attention_mask, output_hidden_states=True
         ).hidden_states
         # The middle layer still says what a word is; the last, more what its sentence is about.
         pair = torch.stack([layers[-1], layers[len(layers) // 2]], 2).float()
@@ -87,7 +91,7 @@ class Encoder(nn.Module):
         hidden = transformer.config.hidden_size
         if getattr(transformer, "pooler", None) is not None:
             transformer.pooler = None
-        self.tokens = TokenEncoder(transformer)
+        self.tokens = TokenEncoder(transformer, spec.depths)
         self.mentions = MentionHead(hidden, len(spec.types))
         self.pairs = PairHead(hidden)
         self.support = SupportHead()

@@ -1,14 +1,22 @@
 """What all judges have in common."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import transformers
 from torch import Tensor, nn
 
 from evcoref.bundle.parts import JudgeParts
-from evcoref.config import JudgeParams
+from evcoref.config import JudgeParams, Section
 from evcoref.models.pairs import PairOutput
+
+
+class Recipe(Section):
+    """All that a judge's shape depends on."""
+
+    params: JudgeParams
+    types: tuple[str, ...]
+    depths: dict[str, int]
+    """How many values of each structure embedding training has seen."""
 
 
 class JudgeModel(nn.Module):
@@ -16,9 +24,7 @@ class JudgeModel(nn.Module):
     """Builds the `pretrained` model."""
     transformer: Any
 
-    def __init__(
-        self, pretrained: Any, parts: JudgeParts, params: JudgeParams, types: Sequence[str]
-    ) -> None:
+    def __init__(self, pretrained: Any, parts: JudgeParts, recipe: Recipe) -> None:
         super().__init__()
         self.transformer = pretrained.base_model
         if getattr(self.transformer, "pooler", None) is not None:

@@ -3,19 +3,15 @@
 from pathlib import Path
 
 from evcoref.bundle.parts import JudgeParts
-from evcoref.config import JudgeParams, Section
-from evcoref.models.judge import JudgeModel
+from evcoref.config import JudgeParams
+from evcoref.models.discourse_judge import DiscourseJudge
+from evcoref.models.judge import JudgeModel, Recipe
 from evcoref.models.pairwise_judge import PairwiseJudge
 from evcoref.models.pretrained import blank, load_weights, save_weights
 from evcoref.models.prompt_judge import PromptJudge
 
 _RECIPE = "recipe.json"
-_MODELS: dict[str, type[JudgeModel]] = {"pairwise": PairwiseJudge}
-
-
-class Recipe(Section):
-    params: JudgeParams
-    types: tuple[str, ...]
+_MODELS: dict[str, type[JudgeModel]] = {"pairwise": PairwiseJudge, "discourse": DiscourseJudge}
 
 
 def judge_class(params: JudgeParams) -> type[JudgeModel]:
@@ -31,6 +27,6 @@ def save_judge(model: JudgeModel, parts: JudgeParts, recipe: Recipe, folder: Pat
 def load_judge(folder: Path, parts: JudgeParts) -> JudgeModel:
     recipe = Recipe.model_validate_json((folder / _RECIPE).read_bytes())
     kind = judge_class(recipe.params)
-    model = kind(blank(kind.loader, folder), parts, recipe.params, recipe.types)
+    model = kind(blank(kind.loader, folder), parts, recipe)
     load_weights(model, folder)
     return model

@@ -32,8 +32,12 @@ class BandedRoberta(nn.Module):
         self.roberta.load_state_dict({name: weights[name] for name in self.roberta.state_dict()})
         self.eval()
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, **options: Any) -> Any:
-        places = torch.arange(input_ids.shape[1])
+    def get_input_embeddings(self) -> nn.Module:
+        return self.roberta.get_input_embeddings()
+
+    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, **options: Any) -> Any:
+        places = torch.arange(inputs_embeds.shape[1])
         near = (places[:, None] - places).abs() <= self.reach
         allowed = near & attention_mask[:, None, None].bool()  # [windows, 1, tokens, tokens]
-        return self.roberta(input_ids, torch.where(allowed, 0.0, -1e9), **options)
+        mask = torch.where(allowed, 0.0, -1e9)
+        return self.roberta(inputs_embeds=inputs_embeds, attention_mask=mask, **options)

@@ -1,22 +1,18 @@
 """CorefPrompt's fine-tuning baseline (section 4.2): two trigger embeddings into an MLP."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from evcoref.bundle.parts import JudgeParts
-from evcoref.config import JudgeParams
-from evcoref.models.judge import JudgeModel
+from evcoref.models.judge import JudgeModel, Recipe
 from evcoref.models.matching import EventPooling
 
 
 class PairwiseJudge(JudgeModel):
-    def __init__(
-        self, pretrained: Any, parts: JudgeParts, params: JudgeParams, types: Sequence[str]
-    ) -> None:
-        super().__init__(pretrained, parts, params, types)
+    def __init__(self, pretrained: Any, parts: JudgeParts, recipe: Recipe) -> None:
+        super().__init__(pretrained, parts, recipe)
         hidden = pretrained.config.hidden_size
         self.pooling = EventPooling(hidden)
         self.classify = nn.Sequential(

@@ -9,11 +9,10 @@ import transformers
 from torch import Tensor, nn
 
 from evcoref.bundle.parts import JudgeParts
-from evcoref.config import JudgeParams
 from evcoref.errors import ConfigError
 from evcoref.features.templates import COMPATIBLE, INCOMPATIBLE, LEARNABLE, MASKS, template_for
 from evcoref.features.tokens import Vocabulary
-from evcoref.models.judge import JudgeModel
+from evcoref.models.judge import JudgeModel, Recipe
 from evcoref.models.matching import EventPooling, Matching
 
 
@@ -34,10 +33,9 @@ class LabelWords(nn.Module):
 class PromptJudge(JudgeModel):
     loader = transformers.AutoModelForMaskedLM
 
-    def __init__(
-        self, pretrained: Any, parts: JudgeParts, params: JudgeParams, types: Sequence[str]
-    ) -> None:
-        super().__init__(pretrained, parts, params, types)
+    def __init__(self, pretrained: Any, parts: JudgeParts, recipe: Recipe) -> None:
+        super().__init__(pretrained, parts, recipe)
+        params = recipe.params
         template, vocabulary = template_for(params.prompt), parts.vocabulary
         table = pretrained.get_input_embeddings().weight.detach()
         hidden, self.size = pretrained.config.hidden_size, vocabulary.special.size
@@ -49,7 +47,7 @@ class PromptJudge(JudgeModel):
         self.tasks = [name for name in MASKS if f"{{{name}}}" in written]
         self.coreference = LabelWords(template.answers, table, vocabulary)
         self.compatibility = LabelWords([INCOMPATIBLE, COMPATIBLE], table, vocabulary)
-        self.types = LabelWords(types, table, vocabulary) if template.anchors else None
+        self.types = LabelWords(recipe.types, table, vocabulary) if template.anchors else None
 
         self.updates = nn.ModuleDict()
         if params.tensor_matching and params.prompt.kind == "corefprompt":

@@ -21,8 +21,8 @@ Found = Sequence[Sequence[Sequence[Argument]]]
 def arguments(params: Params, work: Workspace) -> None:
     corpus = Corpus.read(work.corpus)
     stored: list[Document] = []
-    if params.evaluate.stored_triggers:
-        files = _read(params.evaluate.stored_triggers, work)
+    if params.arguments.stored_triggers:
+        files = _read(params.arguments.stored_triggers, work)
         stored += with_stored_triggers(corpus["test"], files)
     documents = [*corpus.documents, *stored]
     found = _EXTRACTORS[params.arguments.extractor](documents, params, work)

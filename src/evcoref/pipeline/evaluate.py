@@ -122,4 +122,4 @@ def _test_inputs(triggers: str, corpus: Corpus, work: Workspace) -> list[Documen
         return [document.replace(mentions=None) for document in corpus["test"]]
     if stored := Corpus.read(work.stored_triggers).documents:
         return stored
-    raise ConfigError("evaluate.triggers has `stored`. Name the files in evaluate.stored_triggers.")
+    raise ConfigError("to score `stored` triggers, name their files in arguments.stored_triggers.")

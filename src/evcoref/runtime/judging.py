@@ -8,11 +8,11 @@ import numpy as np
 from evcoref.bundle.manifest import Linking
 from evcoref.bundle.parts import JudgeParts
 from evcoref.clustering.linkage import Links
-from evcoref.features.events import Article, Event, stack_rows
+from evcoref.features.events import Article, Event
 from evcoref.features.judges import row_builder
+from evcoref.features.rows import batch_by_length, stack_rows
 from evcoref.features.support import logit
 from evcoref.features.tokens import Floats, Ints
-from evcoref.features.windows import batch_by_length
 from evcoref.runtime.backend import Backend
 from evcoref.runtime.groups import Group, probability
 from evcoref.runtime.reading import BATCH_TOKENS, Reading

@@ -1,6 +1,6 @@
 """The one pass over a document: triggers, types, arguments and a vector for each mention."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +10,10 @@ from evcoref.document import Document, Mention
 from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate, mention_inputs
+from evcoref.features.rows import batch_by_length
 from evcoref.features.tags import find_arguments, find_triggers
 from evcoref.features.tokens import Floats, Ints, Tokens
-from evcoref.features.windows import batch_by_length, cut_windows, window_inputs, windows_over
+from evcoref.features.windows import cut_windows, token_columns, window_inputs, windows_over
 from evcoref.runtime.backend import Backend
 
 BATCH_TOKENS = 2048
@@ -57,30 +58,33 @@ class Reader:
         language = language_of(document, spec.languages)
         tokens = self._parts.vocabulary.tokenize(document, language)
         windows = cut_windows(tokens, spec.window, spec.packed)
+        columns = token_columns(document, tokens, spec.depths)
         if document.mentions is None:
-            states, tags = self._encode(tokens, windows)
+            states, tags = self._encode(columns, windows)
             mentions = find_triggers(tags, tokens) if document.text.strip() else ()
             sites = [locate(mention, tokens) for mention in mentions]
         else:
             mentions = in_text_order(document.mentions)
             sites = [locate(mention, tokens) for mention in mentions]
-            states, _ = self._encode(tokens, windows_over(windows, [s.context for s in sites]))
+            states, _ = self._encode(columns, windows_over(windows, [s.context for s in sites]))
         mentions, vectors = self._describe(mentions, sites, tokens, states)
         words = profile(tokens, mentions, language, self._parts.rarity)
         return Reading(document, language, mentions, vectors, words)
 
-    def _encode(self, tokens: Tokens, windows: Sequence[range]) -> tuple[Floats, Ints]:
+    def _encode(self, columns: Mapping[str, Ints], windows: Sequence[range]) -> tuple[Floats, Ints]:
         """A state and a trigger tag for each token; zeros outside `windows`."""
         states = np.zeros((0, 0), np.float32)
-        tags = np.zeros(len(tokens.ids), np.int64)
+        tags = np.zeros_like(columns["input_ids"])
         for batch in batch_by_length([len(window) for window in windows], BATCH_TOKENS):
-            spans = [slice(windows[n].start, windows[n].stop) for n in batch]
-            inputs = window_inputs([tokens.ids[span] for span in spans], self._parts.spec.special)
+            inputs = window_inputs(columns, [windows[n] for n in batch], self._parts.spec.special)
             outputs = self._backend.run("encoder", inputs)
             if not states.size:
                 states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
-            for row, span in enumerate(spans):
-                inner = slice(1, 1 + span.stop - span.start)
+            for row, n in enumerate(batch):
+                span, inner = (
+                    slice(windows[n].start, windows[n].stop),
+                    slice(1, 1 + len(windows[n])),
+                )
                 states[span] = outputs["states"][row, inner]
                 tags[span] = outputs["triggers"][row, inner].argmax(axis=-1)
         return states, tags

@@ -16,9 +16,10 @@ from evcoref.document import Document
 from evcoref.evaluation.tuning import best_conll, scopes_of
 from evcoref.features.language import DEFAULT, language_of, stated_language
 from evcoref.features.mentions import mention_inputs
+from evcoref.features.places import depths
+from evcoref.features.rows import batch_by_length, pad
 from evcoref.features.tags import IGNORED
-from evcoref.features.tokens import pad
-from evcoref.features.windows import batch_by_length, window_inputs
+from evcoref.features.windows import window_inputs
 from evcoref.features.words import Rarity, lemmas
 from evcoref.files import replacing
 from evcoref.models.backend import TorchBackend, tensors
@@ -49,6 +50,7 @@ def train_encoder(
         packed=params.packed,
         types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
         languages=languages,
+        depths=depths(train, params.structure),
     )
     rarity = Rarity.count(
         [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
@@ -114,15 +116,18 @@ class EncoderTask(Task):
 
     def _read(self, examples: list[Example], offsets: list[int]) -> tuple[Tensor, Tensor]:
         """The states of all tokens of all examples in a row, and the trigger loss."""
-        ids = np.concatenate([example.tokens.ids for example in examples])
+        columns = {
+            name: np.concatenate([e.columns[name] for e in examples])
+            for name in examples[0].columns
+        }
         windows = [
-            np.arange(window.start, window.stop) + offset
+            range(window.start + offset, window.stop + offset)
             for example, offset in zip(examples, offsets, strict=False)
             for window in example.windows
         ]
         places, read, triggers = [], [], []
         for rows in batch_by_length([len(window) for window in windows], _BATCH_TOKENS):
-            inputs = window_inputs([ids[windows[row]] for row in rows], self.parts.spec.special)
+            inputs = window_inputs(columns, [windows[row] for row in rows], self.parts.spec.special)
             output = self.model.tokens(**tensors(inputs, self))
             place = pad([[-1, *windows[row], -1] for row in rows], -1)
             inner = torch.as_tensor(place >= 0)
@@ -132,7 +137,7 @@ class EncoderTask(Task):
         place = np.concatenate(places)
         tags = np.concatenate([example.tags for example in examples])[place]
         given = tensors({"place": place, "tags": tags}, self)
-        states = read[0].new_zeros(len(ids), read[0].shape[-1])
+        states = read[0].new_zeros(offsets[-1], read[0].shape[-1])
         states = states.index_copy(0, given["place"], torch.cat(read))
         return states, label_loss(torch.cat(triggers), given["tags"])
 

@@ -17,8 +17,8 @@ from evcoref.features.neighbours import nearest
 from evcoref.features.pairs import PairFeatures
 from evcoref.features.stories import story_vectors
 from evcoref.features.tags import IGNORED, tag_arguments, tag_triggers
-from evcoref.features.tokens import Ints, Tokens
-from evcoref.features.windows import cut_windows, windows_over
+from evcoref.features.tokens import Ints
+from evcoref.features.windows import cut_windows, token_columns, windows_over
 from evcoref.runtime.backend import Arrays
 from evcoref.runtime.reading import in_text_order
 
@@ -29,7 +29,7 @@ _SMALL_COLLECTIONS = 0.25
 @dataclass(frozen=True)
 class Example:
     document: Document
-    tokens: Tokens
+    columns: dict[str, Ints]
     windows: list[range]
     """Those with a label in them."""
     tags: Ints
@@ -124,7 +124,7 @@ def _example(document: Document, parts: EncoderParts, linked: bool) -> Example:
     arguments = labelled_arguments(document, linked)
     return Example(
         document=document,
-        tokens=tokens,
+        columns=token_columns(document, tokens, spec.depths),
         windows=windows,
         tags=tag_triggers(document, tokens),
         sites=sites,

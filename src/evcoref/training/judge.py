@@ -12,15 +12,17 @@ from torch import Tensor
 from evcoref.bundle.parts import JudgeParts, JudgeSpec
 from evcoref.config import JudgeParams
 from evcoref.document import Document
-from evcoref.features.events import Article, Event, stack_rows
+from evcoref.features.events import Article, Event
 from evcoref.features.judges import row_builder
 from evcoref.features.language import DEFAULT, stated_language
+from evcoref.features.places import depths
+from evcoref.features.rows import stack_rows
 from evcoref.features.tags import IGNORED
 from evcoref.files import replacing
 from evcoref.metrics.coreference import Score
 from evcoref.models.backend import TorchBackend, tensors
-from evcoref.models.judge import JudgeModel
-from evcoref.models.judges import Recipe, judge_class, save_judge
+from evcoref.models.judge import JudgeModel, Recipe
+from evcoref.models.judges import judge_class, save_judge
 from evcoref.models.pretrained import load_transformer, load_vocabulary
 from evcoref.runtime.judging import Judge
 from evcoref.sampling.pairs import Pair
@@ -49,11 +51,14 @@ def train_judge(data: JudgeData, params: JudgeParams, out: Path, run: Run) -> No
         special=vocabulary.special, prompt=params.prompt, given_arguments=data.given_arguments
     )
     parts = JudgeParts(spec, vocabulary)
-    seen = {
-        m.type for d in data.documents if d.split == "train" for m in d.mentions or () if m.type
-    }
-    recipe = Recipe(params=params, types=(*sorted(set(params.types or seen) - {OTHER}), OTHER))
-    task = JudgeTask(kind(pretrained, parts, params, recipe.types), parts, recipe, data)
+    train = [document for document in data.documents if document.split == "train"]
+    types = set(params.types or (m.type for d in train for m in d.mentions or () if m.type))
+    recipe = Recipe(
+        params=params,
+        types=(*sorted(types - {OTHER}), OTHER),
+        depths=depths(train, params.prompt.structure),
+    )
+    task = JudgeTask(kind(pretrained, parts, recipe), parts, recipe, data)
     checkpoints = Checkpoints(run.checkpoints, [params, *data.documents, *data.train, *data.dev])
     fit(task, params, checkpoints, run.curves)
     with replacing(out) as folder:

@@ -11,13 +11,13 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
-from dvclive import Live
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from evcoref.config import TrainingParams
 from evcoref.errors import ConfigError
 from evcoref.training.checkpoints import Checkpoints
+from evcoref.training.curves import draw_curves
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Pa
                 checkpoints.save("best", trained)
             history.append({**_means(losses), "dev/score": score})
             losses = []
-            _draw(history, curves)
+            draw_curves(history, curves)
         if time.monotonic() - saved > CHECKPOINT_SECONDS:
             progress = {"step": step + 1, "history": history, "losses": losses}
             state = {"weights": trained, "optimizer": optimizer.state_dict(), **progress}
@@ -150,12 +150,3 @@ def _schedule(step: int, steps: int, warmup: float) -> float:
 
 def _means(losses: list[dict[str, float]]) -> dict[str, float]:
     return {f"train/{name}": sum(row[name] for row in losses) / len(losses) for name in losses[0]}
-
-
-def _draw(history: list[dict[str, float]], curves: Path) -> None:
-    """All epochs anew, so that a resumed run has whole curves."""
-    with Live(str(curves), save_dvc_exp=False, dvcyaml=None, report=None) as live:
-        for row in history:
-            for name, value in row.items():
-                live.log_metric(name, value)
-            live.next_step()

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+PROFILE ?= sample
+CORPUS ?=
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test lint constraints
+
+run: $(INSTALLED)
+	@test -e .git || $(BIN)/dvc config --local core.no_scm true
+	@$(BIN)/python -m stages.select_profile "$(PROFILE)" "$(CORPUS)"
+	$(BIN)/dvc repro
+	$(BIN)/evcoref resolve examples/news --model artifacts/model --scope collection --to chains
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins what .venv has now. The CUDA libraries of torch vary by machine, and torch pins them itself.
+constraints: $(INSTALLED)
+	$(BIN)/pip freeze --exclude-editable | grep -viE '^(nvidia|cuda|triton==)' | sed 's/+cpu$$//' > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

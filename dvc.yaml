@@ -1,0 +1,185 @@
+# The corpus and the bundle persist, and are replaced only once their stage has succeeded: bad data
+# leaves the last good ones whole. The stages between do not persist, so that DVC's run cache can
+# restore them when a parameter goes back to an earlier value.
+vars:
+  - python: PATH=.venv/bin:$PATH python
+
+stages:
+  ingest:
+    cmd: ${python} -m stages.ingest
+    deps:
+      - ${corpus}
+      - src/evcoref/config.py
+      - src/evcoref/corpora
+      - src/evcoref/document.py
+      - src/evcoref/pipeline/ingest.py
+      - src/evcoref/structure.py
+    params:
+      - ${profile}.ingest
+    outs:
+      - artifacts/corpus.jsonl: {persist: true}
+
+  validate:
+    cmd: ${python} -m stages.validate
+    deps:
+      - artifacts/corpus.jsonl
+      - src/evcoref/clustering/gold.py
+      - src/evcoref/config.py
+      - src/evcoref/pipeline/validate.py
+      - src/evcoref/validation
+    params:
+      - ${profile}.validation
+    outs:
+      - artifacts/validation: {persist: true}
+      - artifacts/metrics/validate.json: {persist: true}
+
+  train_encoder:
+    cmd: ${python} -m stages.train_encoder
+    deps:
+      - artifacts/corpus.jsonl
+      - artifacts/metrics/validate.json
+      - src/evcoref/arguments
+      - src/evcoref/clustering
+      - src/evcoref/config.py
+      - src/evcoref/evaluation/tuning.py
+      - src/evcoref/features
+      - src/evcoref/models
+      - src/evcoref/pipeline/encoder.py
+      - src/evcoref/runtime
+      - src/evcoref/training
+    params:
+      - ${profile}.encoder
+    outs:
+      - artifacts/encoder
+      - artifacts/curves/encoder
+
+  arguments:
+    cmd: ${python} -m stages.arguments
+    deps:
+      - ${corpus}
+      - artifacts/corpus.jsonl
+      - artifacts/encoder
+      - src/evcoref/arguments
+      - src/evcoref/config.py
+      - src/evcoref/features
+      - src/evcoref/models
+      - src/evcoref/pipeline/arguments.py
+      - src/evcoref/pipeline/omnievent.py
+      - src/evcoref/runtime
+      - src/evcoref/training
+    params:
+      - ${profile}.arguments
+    outs:
+      - artifacts/arguments.jsonl
+      - artifacts/stored_triggers.jsonl
+      - artifacts/metrics/arguments.json
+
+  undersample:
+    cmd: ${python} -m stages.undersample
+    deps:
+      - artifacts/corpus.jsonl
+      - artifacts/encoder
+      - src/evcoref/config.py
+      - src/evcoref/features
+      - src/evcoref/models
+      - src/evcoref/pipeline/undersample.py
+      - src/evcoref/runtime
+      - src/evcoref/sampling
+    params:
+      - ${profile}.undersample
+    outs:
+      - artifacts/pairs
+      - artifacts/metrics/undersample.json
+
+  train_judge:
+    cmd: ${python} -m stages.train_judge
+    deps:
+      - artifacts/arguments.jsonl
+      - artifacts/pairs
+      - src/evcoref/config.py
+      - src/evcoref/features
+      - src/evcoref/models
+      - src/evcoref/pipeline/judge.py
+      - src/evcoref/runtime
+      - src/evcoref/training
+    params:
+      - ${profile}.judge
+      - ${profile}.arguments.extractor
+    outs:
+      - artifacts/judge
+      - artifacts/curves/judge
+
+  export_graphs:
+    cmd: ${python} -m stages.export_graphs
+    deps:
+      - artifacts/encoder
+      - artifacts/judge
+      - src/evcoref/export
+      - src/evcoref/models
+      - src/evcoref/pipeline/graphs.py
+    outs:
+      - artifacts/graphs
+      - artifacts/metrics/export_graphs.json
+
+  evaluate:
+    cmd: ${python} -m stages.evaluate
+    deps:
+      - artifacts/arguments.jsonl
+      - artifacts/stored_triggers.jsonl
+      - artifacts/encoder
+      - artifacts/judge
+      - artifacts/graphs
+      - src/evcoref/clustering
+      - src/evcoref/config.py
+      - src/evcoref/evaluation
+      - src/evcoref/features
+      - src/evcoref/metrics
+      - src/evcoref/pipeline/evaluate.py
+      - src/evcoref/runtime
+    params:
+      - ${profile}.evaluate
+      - ${profile}.arguments.extractor
+    outs:
+      - artifacts/evaluation
+      - artifacts/metrics/evaluate.json
+
+  export:
+    cmd: ${python} -m stages.export
+    deps:
+      - artifacts/corpus.jsonl
+      - artifacts/metrics/validate.json
+      - artifacts/encoder
+      - artifacts/judge
+      - artifacts/graphs
+      - artifacts/evaluation
+      - src/evcoref/bundle
+      - src/evcoref/pipeline/export.py
+      - src/evcoref/serving
+    params:
+      - ${profile}
+    outs:
+      - artifacts/model: {persist: true}
+      - model_repository: {persist: true, cache: false}
+
+params:
+  - params.yaml
+
+metrics:
+  - artifacts/metrics/evaluate.json
+  - artifacts/metrics/validate.json
+  - artifacts/metrics/arguments.json
+  - artifacts/metrics/undersample.json
+  - artifacts/metrics/export_graphs.json
+
+plots:
+  - artifacts/curves:
+      x: step
+  - artifacts/evaluation/thresholds.json:
+      title: CoNLL F1 on dev, by threshold
+      x: threshold
+      y: [document, collection]
+  - artifacts/evaluation/by_metric.json:
+      title: F1 on test, the model beside the same-lemma baseline
+      template: bar_horizontal
+      x: f1
+      y: score

@@ -1,0 +1,3 @@
+"""Prefect flows."""
+
+import evcoref  # noqa: F401  Switches Prefect's analytics off before Prefect is imported.

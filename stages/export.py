@@ -1,0 +1,19 @@
+"""Graphs and scores in; the bundle in artifacts/model and Triton's model_repository out."""
+
+from pathlib import Path
+
+from evcoref.serving.repository import write_repository
+
+from evcoref.config import Params
+from evcoref.pipeline.export import export
+from evcoref.pipeline.workspace import Workspace
+from stages import run
+
+
+def export_for_triton(params: Params, work: Workspace) -> None:
+    export(params, work)
+    write_repository(work.model, Path("model_repository"))
+
+
+if __name__ == "__main__":
+    run(export_for_triton)

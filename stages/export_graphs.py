@@ -1,0 +1,7 @@
+"""Trained weights in; ONNX graphs out. Fails if a graph and PyTorch disagree."""
+
+from evcoref.pipeline.graphs import export_graphs
+from stages import run
+
+if __name__ == "__main__":
+    run(export_graphs)
