@@ -1,0 +1,39 @@
+"""Arguments from a model in OmniEvent's format, fine-tuned first if the parameters ask for it."""
+
+import logging
+from collections.abc import Sequence
+from itertools import islice
+
+from evcoref.config import Seq2SeqParams
+from evcoref.document import Argument, Document
+from evcoref.errors import ConfigError
+from evcoref.models.backend import best_device
+from evcoref.models.omnievent import ArgumentWriter
+from evcoref.pipeline.workspace import Corpus, Workspace
+from evcoref.training.loop import Run
+from evcoref.training.omnievent import train_omnievent
+
+log = logging.getLogger(__name__)
+
+
+def omnievent_arguments(
+    documents: Sequence[Document], params: Seq2SeqParams, work: Workspace
+) -> list[list[tuple[Argument, ...]]]:
+    """For each document and each of its mentions, with the model's own roles in lower case."""
+    name = params.model
+    if params.fine_tune:
+        out, run = work.root / "omnievent", Run.of(work.root, "omnievent")
+        train_omnievent(Corpus.read(work.corpus).documents, params, params.fine_tune, out, run)
+        name = str(out)
+    if not name:
+        raise ConfigError(
+            "arguments.extractor is omnievent, but it has no model. Set arguments.omnievent.model "
+            "to a checkpoint folder, or arguments.omnievent.fine_tune to train one."
+        )
+    model = ArgumentWriter.load(name, params).to(best_device())
+    found, faults = model.extract([query for d in documents for query in model.queries(d)])
+    if faults:
+        kept = sum(map(len, found))
+        log.warning("%d generated arguments are kept, and these left out: %s", kept, dict(faults))
+    rest = iter(found)
+    return [list(islice(rest, len(document.mentions or ()))) for document in documents]
