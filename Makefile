@@ -5,13 +5,16 @@ CORPUS ?=
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint constraints
+.PHONY: run compare test lint constraints
 
 run: $(INSTALLED)
 	@test -e .git || $(BIN)/dvc config --local core.no_scm true
 	@$(BIN)/python -m stages.select_profile "$(PROFILE)" "$(CORPUS)"
 	$(BIN)/dvc repro
 	$(BIN)/evcoref resolve examples/news --model artifacts/model --scope collection --to chains
+
+compare: $(INSTALLED)
+	@$(BIN)/python -m stages.compare "$(NAME)" "$(CORPUS)" $(if $(ON),--profile "$(ON)")
 
 test: $(INSTALLED)
 	$(BIN)/pytest

@@ -49,15 +49,149 @@ ecbplus:
     model: sentence-transformers/all-mpnet-base-v2
     epochs: 3
     batch_size: 10
-    learning_rate: 0.00003
+    learning_rate: 0.00005
     head_learning_rate: 0.001
+    frozen_layers: 6
     head_steps: 1000
+    circle_weight: 0.03
     seed: 42
   arguments:
     extractor: encoder
   undersample:
     strategy: corefnm
     k: 3
-  judge: null
+  judge:  # None.
   evaluate:
     clustering: average
+
+# CorefPrompt as published: TAC KBP from your LDC releases. It needs a GPU.
+kbp:
+  ingest:
+    sources:
+    - format: kbp
+      options:
+        dev_ids: dev_ids.txt
+  validation: {}
+  encoder:
+    model: allenai/longformer-large-4096
+    window: 4096
+    packed: true
+    epochs: 10
+    batch_size: 1
+    learning_rate: 0.00001
+    circle_weight: 1
+    pair_weight: 1
+    seed: 42
+  arguments:
+    # For the paper's own: `omnievent` with omnievent.model, or `stored`. See docs/arguments.md.
+    extractor: encoder
+  undersample:
+    strategy: corefnm
+    k: 3
+  judge:
+    model: FacebookAI/roberta-large
+    epochs: 10
+    batch_size: 4
+    learning_rate: 0.00001
+    head_learning_rate: 0.00001
+    warmup: 0
+    weight_decay: 0
+    freeze_embeddings: false
+    attention_dropout: true
+    dev_pairs:  # All.
+    seed: 42
+    types: [arrestjail, artifact, attack, broadcast, contact, correspondence, demonstrate, die,
+      elect, endposition, injure, meet, startposition, transaction, transfermoney,
+      transferownership, transportartifact, transportperson]
+    prompt:
+      kind: corefprompt
+      max_length: 512
+  evaluate:
+    scopes: [document]
+    judged: all
+    clustering: greedy
+    threshold: 0.5
+    triggers: [gold, encoder]
+    match: start
+    backend: torch
+
+# CorefPrompt's procedure at a size for two cores: ECB+ within documents, small models.
+ecbplus-judge:
+  ingest:
+    sources:
+    - format: ecbplus
+  validation: {}
+  encoder:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    epochs: 3
+    batch_size: 8
+    learning_rate: 0.0001
+    seed: 42
+  arguments:
+    extractor: encoder
+  undersample:
+    strategy: corefnm
+    k: 3
+  judge:
+    model: distilbert/distilroberta-base
+    epochs: 1
+    max_steps: 250
+    batch_size: 8
+    learning_rate: 0.00005
+    head_learning_rate: 0.0003
+    dev_pairs: 200
+    seed: 42
+    prompt:
+      kind: corefprompt
+      max_length: 176
+  evaluate:
+    scopes: [document]
+    judged: all
+    clustering: greedy
+    triggers: [gold]
+    precision: int8
+
+# The Dutch discourse model as published, on a WebAnno or INCEpTION export such as ENCORE's.
+encore:
+  ingest:
+    sources:
+    - format: webanno
+      options:
+        event_layer: Eventclauses
+        coreference_layer: Eventscoreference
+        id_feature: eventId
+        type_feature: type
+        argument_feature: arguments
+        structure_layer: Structure
+        location_feature: location
+        language: nl
+  validation: {}
+  encoder:
+    model: GroNLP/bert-base-dutch-cased
+    epochs: 3
+    batch_size: 8
+    learning_rate: 0.00003
+    seed: 42
+  arguments:
+    extractor: none
+  undersample:
+    strategy: none
+    scope: collection
+  judge:
+    model: GroNLP/bert-base-dutch-cased
+    epochs: 3
+    batch_size: 32
+    learning_rate: 0.00002
+    head_learning_rate: 0.001
+    dev_pairs: 20000
+    seed: 42
+    prompt:
+      kind: discourse
+      max_length: 128
+      structure: [paragraph, subsection, document]
+  evaluate:
+    scopes: [document, collection]
+    judged: all
+    clustering: average
+    triggers: [gold]
+    backend: torch

@@ -1,8 +1,6 @@
 """The DVC pipeline as a Prefect flow, with a task for each stage: `python -m flows.pipeline`."""
 
-import os
 import subprocess
-import sys
 from collections import deque
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -10,6 +8,8 @@ from pathlib import Path
 from dvc.repo import Repo
 from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
+
+from stages import dvc_command
 
 
 class StageError(Exception):
@@ -28,13 +28,12 @@ def stage_names(project: Path) -> list[str]:
 @task(task_run_name="{name}", cache_policy=NO_CACHE)
 def run_stage(name: str, project: Path) -> None:
     """In a process of its own, for DVC's locks do not hold between threads."""
-    command = [sys.executable, "-m", "dvc", "--wait-for-lock", "repro", "--single-item", name]
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    command, environment = dvc_command("--wait-for-lock", "repro", "--single-item", name)
     last: deque[str] = deque(maxlen=20)
     with subprocess.Popen(
         command,
         cwd=project,
-        env={**os.environ, "PATH": path},
+        env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

@@ -124,7 +124,7 @@ class PromptParams(Section):
     max_length: Annotated[int, Field(ge=32)] = 192
     prefix: bool = True
     anchors: bool = True
-    arguments: Literal["off", "all", "balanced"] = "all"
+    arguments: Literal["none", "all", "balanced"] = "all"
     type_task: bool = True
     argument_task: bool = True
     structure: tuple[Structure, ...] = ()

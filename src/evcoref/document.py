@@ -136,6 +136,10 @@ def as_documents(inputs: str | Document | dict[str, Any] | Iterable[Any]) -> lis
 
 
 def _faults(document: Document) -> Iterator[str]:
+    try:
+        document.to_json()
+    except ValueError:
+        yield "it holds half of a surrogate pair, or a value that is not JSON. Remove that."
     size = len(document.text)
     for name, span in document.all_spans():
         if not 0 <= span.start < span.end <= size:

@@ -76,4 +76,4 @@ def _nearest(
 
 def _name(argument: Argument) -> str:
     """`time` for ACE's `Time-Within`."""
-    return re.sub(r"^time-.*", "time", argument.role.strip().lower())
+    return re.sub(r"^time.*", "time", argument.role.strip().lower())

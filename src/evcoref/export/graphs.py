@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from evcoref.bundle import manifest
 from evcoref.errors import BundleError
 from evcoref.export.probes import Call
+from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
 
 OPSET = 20
@@ -35,11 +36,32 @@ class _Positional(nn.Module):
         return tuple(self.module(**dict(zip(self.names, inputs, strict=True))))
 
 
-def trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Signature:
-    # A size of 1 would be traced as a constant.
-    inputs, outputs = next(
-        call for call in calls if all(1 not in a.shape for a in call[0].values())
+def export_graph(
+    name: str, module: nn.Module, calls: Sequence[Call], folder: Path
+) -> tuple[manifest.Signature, float]:
+    """Write both precisions. Returns the signature, and how far fp32 is from PyTorch."""
+    transformer = getattr(module, "transformer", None)
+    if transformer and transformer.config.model_type == "longformer":
+        module.transformer = BandedRoberta(transformer)
+    fp32, int8 = (
+        folder / manifest.graph_file(name, "fp32"),
+        folder / manifest.graph_file(name, "int8"),
     )
+    signature = _trace(module, calls, fp32)
+    error = _largest_error(fp32, calls)
+    if not error <= TOLERANCE:
+        raise BundleError(
+            f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
+            f"{TOLERANCE} is allowed. This architecture does not export: choose another model."
+        )
+    _quantize(fp32, int8, transformer is not None)
+    return signature, error
+
+
+def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Signature:
+    inputs, outputs = calls[0]
+    # A size of 1 would be traced as a constant, so a lone row is given twice.
+    inputs = {name: rows.repeat(1 + (len(rows) == 1), axis=0) for name, rows in inputs.items()}
     axes = tuple(
         dict.fromkeys(range(1 if name in _ONE_DYNAMIC_AXIS else 2), torch.export.Dim.DYNAMIC)
         for name in inputs
@@ -70,7 +92,7 @@ def trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sign
     )
 
 
-def quantize(source: Path, target: Path, has_transformer: bool) -> None:
+def _quantize(source: Path, target: Path, has_transformer: bool) -> None:
     """The small heads stay as they are: they take no time, and rounding them costs accuracy."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if not has_transformer:
@@ -88,7 +110,7 @@ def quantize(source: Path, target: Path, has_transformer: bool) -> None:
         )
 
 
-def largest_error(file: Path, calls: Sequence[Call]) -> float:
+def _largest_error(file: Path, calls: Sequence[Call]) -> float:
     """How far the graph's outputs are from PyTorch's, on all that is not padding."""
     graph, errors = OnnxGraph(file), []
     for inputs, expected in calls:
@@ -97,14 +119,6 @@ def largest_error(file: Path, calls: Sequence[Call]) -> float:
             per_token = "attention_mask" in inputs and error.ndim == 3
             errors.append((error[inputs["attention_mask"] > 0] if per_token else error).max())
     return float(np.max(errors))
-
-
-def check_parity(name: str, error: float) -> None:
-    if not error <= TOLERANCE:
-        raise BundleError(
-            f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
-            f"{TOLERANCE} is allowed. This architecture does not export: choose another model."
-        )
 
 
 def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:

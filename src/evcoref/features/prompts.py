@@ -117,7 +117,7 @@ class PromptBuilder:
     def _arguments(self, events: tuple[Event, Event]) -> list[list[Token]]:
         """For each event, " with ... as participants at ...", as far as it has them."""
         clauses: list[list[Token]] = [[], []]
-        if self._params.arguments == "off" or not self._template.anchors:
+        if self._params.arguments == "none" or not self._template.anchors:
             return clauses
         wording = {"participant": templates.ANCHOR_PARTICIPANTS, "place": templates.ANCHOR_PLACES}
         for role, (opening, closing) in wording.items():

@@ -102,7 +102,7 @@ class Vocabulary:
         starts = origin[offsets[:, 0].clip(max=len(plain) - 1)]
         ends = np.maximum(origin[(offsets[:, 1] - 1).clip(min=0)], starts) + 1
         ends = np.maximum.accumulate(ends.clip(max=len(text)))
-        breaks = ends.searchsorted(_sentence_starts(document, language), "right")
+        breaks = ends.searchsorted(sentence_starts(document, language), "right")
         return Tokens(text, ids, starts, ends, np.unique([0, *breaks, len(ids)]))
 
     def _encode(self, plain: str) -> tuple[Ints, Ints]:
@@ -113,7 +113,7 @@ class Vocabulary:
         return ids, np.array(encoding.offsets, dtype=np.int64)
 
 
-def _sentence_starts(document: Document, language: str) -> list[int]:
+def sentence_starts(document: Document, language: str) -> list[int]:
     if document.sentences:
         return [sentence.start for sentence in document.sentences]
     found = sentencex.get_sentence_boundaries(language, document.text)

@@ -17,7 +17,7 @@ from evcoref.document import Argument, Document
 from evcoref.errors import ConfigError
 from evcoref.features.language import DEFAULT, stated_language
 from evcoref.features.rows import pad
-from evcoref.features.tokens import _sentence_starts
+from evcoref.features.tokens import sentence_starts
 from evcoref.models.backend import tensors
 from evcoref.models.pretrained import from_hub
 
@@ -52,7 +52,7 @@ class ArgumentWriter(nn.Module):
         self._tokenizer.save_pretrained(folder)
 
     def queries(self, document: Document) -> list[Query]:
-        starts = _sentence_starts(document, stated_language(document) or DEFAULT)
+        starts = sentence_starts(document, stated_language(document) or DEFAULT)
         return self.format.queries(document, starts)
 
     def inputs(self, queries: Sequence[Query]) -> dict[str, Tensor]:

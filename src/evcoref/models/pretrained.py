@@ -1,6 +1,7 @@
 """Pretrained transformers in, trained models out and in again."""
 
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import safetensors.torch
@@ -20,7 +21,7 @@ def from_hub(loader: Any, name: str, **options: Any) -> Any:
     transformers.logging.disable_progress_bar()
     try:
         return loader.from_pretrained(name, **options)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, UnpicklingError) as error:
         cause = str(error).splitlines()[0]
         raise ConfigError(
             f"cannot load the pretrained model {name!r}: {cause} Name a model on the Hugging Face "

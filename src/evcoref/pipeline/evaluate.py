@@ -7,7 +7,7 @@ from typing import Any
 
 from evcoref.bundle.manifest import Linking, graph_file
 from evcoref.bundle.parts import load_parts
-from evcoref.config import EvaluateParams, Params, Precision
+from evcoref.config import EvaluateParams, Params, Precision, Triggers
 from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
 from evcoref.evaluation.baseline import same_lemma, tune_baseline
@@ -18,7 +18,7 @@ from evcoref.evaluation.tuning import scopes_of
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
 from evcoref.runtime.backend import Backend, OnnxBackend
 from evcoref.runtime.groups import Group
-from evcoref.runtime.reading import Reading
+from evcoref.runtime.reading import Reader, Reading
 from evcoref.runtime.resolver import Resolver
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ def evaluate(params: Params, work: Workspace) -> None:
     test = {}
     for triggers in settings.triggers:
         log.info("scoring test on %s triggers", triggers)
-        readings = list(map(resolver.reader.read, _test_inputs(triggers, corpus, work)))
+        readings = _read_test(triggers, resolver.reader, corpus, work)
         test[triggers] = {
             scope: scores(corpus["test"], readings, scope, list(resolver.score(readings, scope)))
             for scope in chosen.tuned
@@ -115,11 +115,14 @@ def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) ->
     return OnnxBackend({name: work.graphs / graph_file(name, precision) for name in names})
 
 
-def _test_inputs(triggers: str, corpus: Corpus, work: Workspace) -> list[Document]:
-    if triggers == "gold":
-        return corpus["test"]
+def _read_test(
+    triggers: Triggers, reader: Reader, corpus: Corpus, work: Workspace
+) -> list[Reading]:
     if triggers == "encoder":
-        return [document.replace(mentions=None) for document in corpus["test"]]
-    if stored := Corpus.read(work.stored_triggers).documents:
-        return stored
-    raise ConfigError("to score `stored` triggers, name their files in arguments.stored_triggers.")
+        return list(map(reader.detect_in_annotated, corpus["test"]))
+    documents = (
+        corpus["test"] if triggers == "gold" else Corpus.read(work.stored_triggers).documents
+    )
+    if not documents:
+        raise ConfigError("to score `stored` triggers, name them in arguments.stored_triggers.")
+    return list(map(reader.read, documents))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evcoref.bundle.parts import EncoderParts
-from evcoref.document import Document, Mention
+from evcoref.document import Document, Mention, Span
 from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate, mention_inputs
@@ -53,13 +53,19 @@ class Reader:
     def __init__(self, parts: EncoderParts, backend: Backend) -> None:
         self._parts, self._backend = parts, backend
 
-    def read(self, document: Document) -> Reading:
+    def detect_in_annotated(self, document: Document) -> Reading:
+        """Set the given mentions aside, and find them again in the regions that were labelled."""
+        return self.read(document.replace(mentions=None), document.annotated)
+
+    def read(self, document: Document, regions: Sequence[Span] | None = None) -> Reading:
         spec = self._parts.spec
         language = language_of(document, spec.languages)
         tokens = self._parts.vocabulary.tokenize(document, language)
         windows = cut_windows(tokens, spec.window, spec.packed)
         columns = token_columns(document, tokens, spec.depths)
         if document.mentions is None:
+            if regions is not None:
+                windows = windows_over(windows, list(map(tokens.covering, regions)))
             states, tags = self._encode(columns, windows)
             mentions = find_triggers(tags, tokens) if document.text.strip() else ()
             sites = [locate(mention, tokens) for mention in mentions]

@@ -22,6 +22,7 @@ from evcoref.features.tags import IGNORED
 from evcoref.features.windows import window_inputs
 from evcoref.features.words import Rarity, lemmas
 from evcoref.files import replacing
+from evcoref.metrics.documents import score_triggers
 from evcoref.models.backend import TorchBackend, tensors
 from evcoref.models.encoder import Encoder
 from evcoref.models.pairs import full_precision
@@ -85,13 +86,16 @@ class EncoderTask(Task):
         return self.data.batches(self.params.batch_size, chance)
 
     def dev_score(self) -> float:
-        """CoNLL F1 at the best threshold, as a mean over the scopes."""
+        """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""
         backend = TorchBackend(self.model.graphs())
-        readings = list(map(Reader(self.parts, backend).read, self.dev))
+        reader = Reader(self.parts, backend)
+        readings = list(map(reader.read, self.dev))
+        found = [d.replace(mentions=reader.detect_in_annotated(d).mentions) for d in self.dev]
         scores = [
             best_conll(list(score_groups(readings, scope, backend)), scope)
             for scope in scopes_of(self.dev)
         ]
+        scores.append(score_triggers(self.dev, found).f1)
         return sum(scores) / len(scores)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:

@@ -1,0 +1,39 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster import hierarchy
+
+from evcoref.clustering.gold import gold_stories, members
+from evcoref.clustering.linkage import Links, cluster, components, merges
+from tests.builders.documents import marked
+
+
+def chains(count, scores, threshold, method):
+    links = Links(count, np.array(list(scores)).reshape(-1, 2), np.float32(list(scores.values())))
+    return sorted(members(cluster(links, threshold, method)))
+
+
+def test_greedy_joins_chains_on_one_link_where_average_link_does_not():
+    scores = {(0, 1): 0.9, (1, 2): 0.6, (0, 2): 0.1}
+    assert chains(4, scores, 0.5, "greedy") == [[0, 1, 2], [3]]
+    assert chains(4, scores, 0.5, "average") == [[0, 1], [2], [3]]
+
+
+def test_an_unscored_pair_is_not_a_negative_pair():
+    assert chains(3, {(0, 1): 0.9, (1, 2): 0.6}, 0.5, "average") == [[0, 1, 2]]
+
+
+@given(st.integers(2, 25), st.integers(0, 1000), st.sampled_from([0.3, 0.5, 0.7]))
+def test_with_every_pair_scored_it_is_scipys_average_link(count, seed, threshold):
+    pairs = np.stack(np.triu_indices(count, 1), axis=1)
+    scores = np.random.default_rng(seed).random(len(pairs), np.float32)
+    tree = hierarchy.linkage(1 - scores.astype(float), "average")
+    expected = sorted(members(hierarchy.fcluster(tree, 1 - threshold, "distance")))
+    links = Links(count, pairs, scores)
+    assert sorted(members(cluster(links, threshold, "average"))) == expected
+    assert sorted(members(components(merges(links, 0.1, "average"), threshold))) == expected
+
+
+def test_documents_that_chains_connect_are_one_story():
+    texts = ["<a|1>", "<b|2>", "<c|1> <d|3>", "<e|3>", "<f> <g>", "<h>"]
+    assert gold_stories(list(map(marked, texts))) == [[0, 2, 3], [1], [4], [5]]

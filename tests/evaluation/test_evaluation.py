@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from evcoref import Resolver
+from evcoref.bundle.manifest import Linking, read_manifest
+from evcoref.clustering.linkage import Links
+from evcoref.document import Argument
+from evcoref.evaluation.baseline import same_lemma
+from evcoref.evaluation.scores import Outcome
+from evcoref.evaluation.tuning import THRESHOLDS, best_threshold
+from evcoref.features.lexical import Profile
+from evcoref.metrics.documents import score_documents
+from evcoref.pipeline.evaluate import choose_precision
+from evcoref.pipeline.workspace import Corpus
+from evcoref.runtime.groups import Group
+from evcoref.runtime.reading import Reading
+from tests.builders.documents import marked
+
+
+def reading(document):
+    return Reading(document, "en", document.mentions, np.empty(0), Profile({"word": 1}, []))
+
+
+def test_the_baseline_links_the_forms_of_one_lemma():
+    [group] = same_lemma([reading(marked("<killed> <died> <Kills>"))], "document", 0.5)
+    assert group.links.pairs.tolist() == [[2, 0]]
+
+
+def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
+    document = marked("<a|1> <b|1> <c|1> <d|2>")
+    roles = ["victim", "place", "time", "time"]  # A time does not count.
+    mentions = [
+        mention.replace(arguments=(Argument(start=0, end=1, role=role),))
+        for mention, role in zip(document.mentions, roles, strict=True)
+    ]
+    read = reading(document.replace(mentions=tuple(mentions)))
+    # ab (both): right. ac (one): right. ad (one): wrong. bc (one): missed. cd (none): wrong.
+    scores = np.float32([0.9, 0.9, 0.9, 0.1, 0.1, 0.9])
+    group = Group([read], Links(4, np.stack(np.triu_indices(4, 1), axis=1), scores))
+    outcome = Outcome([document], [read], [group], Linking(threshold=0.5), "document", "span")
+    found = {name: (s["precision"], round(s["recall"])) for name, s in outcome.pairs(False).items()}
+    assert found == {
+        "ALL": (50, 67),
+        "NoA": (0, 0),
+        "OneA": (50, 50),
+        "BothA": (100, 100),
+        "HasA": (pytest.approx(200 / 3), 67),
+    }
+
+
+def test_the_threshold_is_the_middle_of_a_broad_hill_not_a_spike():
+    curve = np.where(np.abs(THRESHOLDS - 0.4) < 0.11, 80.0, 70.0)
+    curve[-5] = 82
+    assert best_threshold(curve) == (0.4, 80)
+
+
+@pytest.mark.parametrize(("int8", "chosen"), [(79.8, "int8"), (79.6, "fp32")])
+def test_int8_is_the_default_only_if_every_scope_can_afford_it(int8, chosen):
+    dev = {"fp32": {"document": 88, "collection": 80}, "int8": {"document": 89, "collection": int8}}
+    assert choose_precision(dev, 0.3) == chosen
+
+
+@pytest.mark.parametrize("scope", ["document", "collection"])
+def test_the_scores_in_a_bundle_are_those_that_it_earns(trained, scope):
+    test = Corpus.read(trained.corpus)["test"]
+    earned = score_documents(test, Resolver.load(trained.model).resolve(test, scope), scope=scope)
+    stated = read_manifest(trained.model).scores["test"]["gold"][scope]["model"]["singletons"]
+    assert stated == earned.as_dict()
+
+
+def test_no_graph_names_a_folder_of_the_machine_that_exported_it(bundle):
+    graphs = list(bundle.glob("*/*.onnx"))
+    assert len(graphs) == 10
+    assert not any(b"site-packages" in file.read_bytes() for file in graphs)

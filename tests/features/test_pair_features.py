@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from evcoref.clustering.linkage import Links
+from evcoref.features import neighbours
+from evcoref.features.lexical import BAGS, profile
+from evcoref.features.pairs import FEATURES, PairFeatures
+from evcoref.features.stories import story_vectors
+from evcoref.features.support import support_features
+from evcoref.features.words import Rarity, lemmas
+from tests.builders.documents import marked, word_vocabulary
+
+
+def features(text, language, pairs):
+    document = marked(text)
+    tokens = word_vocabulary(text).tokenize(document, language)
+    words = profile(tokens, document.mentions, language, Rarity(documents=1, frequency={}))
+    return PairFeatures([words], story_vectors([words.bag]))(np.array(pairs))
+
+
+@pytest.mark.parametrize(("language", "same"), [("nl", 1), ("en", 0)])
+def test_lemmas_follow_the_language(language, same):
+    found = features("Het huis <ontplofte>. Het is <ontploft>.", language, [[0, 1]])
+    assert found[0, BAGS.index("lemma")] == same
+
+
+def test_features_do_not_depend_on_which_mention_comes_first():
+    found = features("Ann <left> Rome in 2001. Then Bob <quit> Rome.", "en", [[0, 1], [1, 0]])
+    assert found.shape == (2, FEATURES)
+    assert found[0] == pytest.approx(found[1])
+
+
+def test_a_name_from_one_story_is_as_rare_as_an_unseen_word_and_is_not_stored():
+    stories = [["Lohan was hurt", "Lohan was well"], ["Reid was here"], ["It was hurt"]]
+    rarity = Rarity.count([lemmas(text, "en") for text in story] for story in stories)
+    assert rarity.frequency == {"be": 2, "hurt": 1}
+    assert rarity.of("lohan") == 1 > rarity.of("hurt") > rarity.of("be") > 0
+
+
+def test_two_unrelated_documents_are_not_drawn_together():
+    stories = story_vectors([{"fire": 1, "the": 0.1}, {"vote": 1, "the": 0.1}])
+    assert (stories.shared @ stories.shared.T)[0, 1] < 0.1
+
+
+def test_nearest_pairs_and_products_agree_with_the_full_matrix(monkeypatch):
+    monkeypatch.setattr(neighbours, "_SLAB", 70)
+    rows = np.random.default_rng(0).normal(size=(30, 4)).astype(np.float32)
+    full = rows @ rows.T
+    best = np.argsort(-full + 99 * np.eye(30), axis=1)[:, :3]
+    pairs = neighbours.nearest_pairs(rows, 3)
+    assert set(map(tuple, pairs)) == {tuple(sorted((i, j))) for i in range(30) for j in best[i]}
+    assert neighbours.products(rows, pairs) == pytest.approx(full[*pairs.T], abs=1e-5)
+
+
+def test_support_is_each_mentions_best_score_and_sum_of_scores():
+    links = Links(3, np.array([[0, 1], [1, 2]]), np.array([0.5, 0.9], np.float32))
+    expected = [0, 0.5, 0.9, np.log(1.5), np.log(2.4)]
+    assert support_features(links)[0] == pytest.approx(expected, abs=1e-5)

@@ -1,0 +1,91 @@
+import json
+import subprocess
+
+import pytest
+import torch
+from torch import nn
+
+from evcoref.config import TrainingParams
+from evcoref.errors import ConfigError
+from evcoref.training import loop
+from evcoref.training.checkpoints import Checkpoints
+
+
+class Killed(BaseException):
+    pass
+
+
+class Toy(loop.Task):
+    def __init__(self, scores=(), dies_at=None):
+        super().__init__()
+        torch.manual_seed(0)
+        self.model = nn.ModuleDict({"transformer": nn.Linear(3, 3), "head": nn.Linear(3, 1)})
+        self.scores, self.dies_at = list(scores), dies_at
+        self.steps, self.snapshots = 0, []
+
+    def batches(self, chance):
+        return [torch.tensor([chance.random() for _ in range(3)]) for _ in range(4)]
+
+    def forward(self, batch):
+        if self.steps == self.dies_at:
+            raise Killed
+        self.steps += 1
+        hidden = nn.functional.dropout(self.model.transformer(batch), 0.3)
+        return {"loss": (self.model.head(hidden).float() - batch.sum()).square().sum()}
+
+    def dev_score(self):
+        self.snapshots.append(self.weights())
+        return self.scores.pop(0) if self.scores else 0
+
+    def weights(self):
+        return nn.utils.parameters_to_vector(self.parameters()).tolist()
+
+
+def fit(task, folder, **changes):
+    settings = {"epochs": 3, "batch_size": 1, "learning_rate": 0.1, "freeze_embeddings": False}
+    params = TrainingParams(model="toy", **settings | changes)
+    loop.fit(task, params, Checkpoints(folder / "checkpoints", [params]), folder / "curves")
+    return task
+
+
+@pytest.fixture
+def killed(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+    with pytest.raises(Killed):
+        fit(Toy(dies_at=6), tmp_path / "killed")
+    return tmp_path / "killed"
+
+
+def test_a_killed_run_resumes_and_ends_exactly_like_an_unbroken_one(killed, tmp_path):
+    resumed = fit(Toy(), killed)
+    assert resumed.steps == 6
+    assert resumed.weights() == fit(Toy(), tmp_path).weights()
+    curve = "curves/plots/metrics/train/loss.tsv"
+    assert (killed / curve).read_text() == (tmp_path / curve).read_text()
+
+
+def test_other_parameters_do_not_take_up_the_checkpoint(killed):
+    assert fit(Toy(), killed, learning_rate=0.2).steps == 12
+
+
+def test_the_best_epoch_on_dev_is_kept(tmp_path):
+    task = fit(Toy(scores=[1, 3, 2]), tmp_path)
+    assert task.weights() == task.snapshots[1] != task.snapshots[2]
+    assert json.loads((tmp_path / "curves/metrics.json").read_text())["dev"]["score"] == 2
+
+
+def test_max_steps_ends_training_inside_an_epoch(tmp_path):
+    task = fit(Toy(), tmp_path, max_steps=6)
+    assert (task.steps, len(task.snapshots)) == (6, 2)
+
+
+def test_divergence_stops_training(tmp_path):
+    with pytest.raises(ConfigError, match="Lower the learning rate"):
+        fit(Toy(), tmp_path, learning_rate=1e30)
+
+
+def test_training_leaves_the_users_git_repository_alone(tmp_path, monkeypatch):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    monkeypatch.chdir(tmp_path)
+    fit(Toy(), tmp_path / "run")
+    assert {path.name for path in tmp_path.iterdir()} == {".git", "run"}
