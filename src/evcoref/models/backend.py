@@ -23,6 +23,13 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def has_bf16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
 def tensors(arrays: Arrays, module: nn.Module) -> dict[str, Tensor]:
     """`arrays` on the device of `module`."""
     device = next(module.parameters()).device

@@ -1,12 +1,15 @@
 """The folders that training wrote, ready to run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
 from torch import nn
 
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
-from evcoref.models.backend import TorchBackend, best_device
+from evcoref.models.backend import TorchBackend, best_device, has_bf16
 from evcoref.models.encoder import Encoder
 from evcoref.models.judges import load_judge
 from evcoref.runtime.reading import Reader
@@ -29,5 +32,10 @@ class Trained:
     def backend(self) -> TorchBackend:
         return TorchBackend({name: graph.to(best_device()) for name, graph in self.graphs.items()})
 
-    def reader(self) -> Reader:
-        return Reader(self.encoder, self.backend())
+
+@contextmanager
+def quick_reader(encoder: Path) -> Iterator[Reader]:
+    """A trained encoder in the precision that it was trained in, to prepare the judge's data."""
+    trained = Trained.load(encoder)
+    with torch.autocast(best_device().type, torch.bfloat16, enabled=has_bf16()):
+        yield Reader(trained.encoder, trained.backend())

@@ -9,7 +9,7 @@ from evcoref.arguments.stored import stored_arguments, with_stored_triggers
 from evcoref.config import Params
 from evcoref.corpora import jsonl, read_corpus
 from evcoref.document import Argument, Document
-from evcoref.models.trained import Trained
+from evcoref.models.trained import quick_reader
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
 
 log = logging.getLogger(__name__)
@@ -48,10 +48,11 @@ def _read(names: Sequence[str], work: Workspace) -> Iterator[Document]:
 
 
 def _encoder(documents: Sequence[Document], params: Params, work: Workspace) -> Found:
-    reader, found = Trained.load(work.encoder).reader(), []
-    for document in documents:
-        by_id = {mention.id: mention.arguments for mention in reader.read(document).mentions}
-        found.append([by_id[mention.id] for mention in document.mentions or ()])
+    found = []
+    with quick_reader(work.encoder) as reader:
+        for document in documents:
+            by_id = {mention.id: mention.arguments for mention in reader.read(document).mentions}
+            found.append([by_id[mention.id] for mention in document.mentions or ()])
     return found
 
 

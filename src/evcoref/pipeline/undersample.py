@@ -7,7 +7,7 @@ import numpy as np
 from evcoref.clustering.gold import chain_numbers, has_chains
 from evcoref.config import Params, UndersampleParams
 from evcoref.document import Document
-from evcoref.models.trained import Trained
+from evcoref.models.trained import quick_reader
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
 from evcoref.runtime.groups import related
 from evcoref.runtime.reading import Reader, Reading
@@ -17,11 +17,11 @@ from evcoref.sampling.statistics import pair_statistics
 
 
 def undersample(params: Params, work: Workspace) -> None:
-    corpus, reader = Corpus.read(work.corpus), Trained.load(work.encoder).reader()
-    train, statistics = _sample(corpus["train"], reader, params.undersample)
-    dev, _ = _sample(
-        corpus["dev"], reader, params.undersample.model_copy(update={"strategy": "none"})
-    )
+    corpus = Corpus.read(work.corpus)
+    with quick_reader(work.encoder) as reader:
+        train, statistics = _sample(corpus["train"], reader, params.undersample)
+        everything = UndersampleParams(strategy="none", scope=params.undersample.scope)
+        dev, _ = _sample(corpus["dev"], reader, everything)
     write_pairs(work.pairs / "train.jsonl", train)
     write_pairs(work.pairs / "dev.jsonl", dev)
     write_json(work.metrics("undersample"), statistics)

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from evcoref.config import TrainingParams
 from evcoref.errors import ConfigError
+from evcoref.models.backend import has_bf16
 from evcoref.training.checkpoints import Checkpoints
 from evcoref.training.curves import draw_curves
 
@@ -59,7 +60,7 @@ class Run:
 
 def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Path) -> None:
     """Train, and leave in `task` the weights of the epoch that scored best on dev."""
-    accelerator = Accelerator(mixed_precision="bf16" if _has_bf16() else "no")
+    accelerator = Accelerator(mixed_precision="bf16" if has_bf16() else "no")
     task.to(accelerator.device)
     _freeze(task.model.transformer, params)
     task.eval()
@@ -115,13 +116,6 @@ def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Pa
             saved = time.monotonic()
     task.load_state_dict(checkpoints.load("best") or {}, strict=False)
     task.cpu().eval()
-
-
-def _has_bf16() -> bool:
-    if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def _freeze(transformer: Any, params: TrainingParams) -> None:
