@@ -12,6 +12,7 @@ stages:
       - src/evcoref/config.py
       - src/evcoref/corpora
       - src/evcoref/document.py
+      - src/evcoref/features/language.py
       - src/evcoref/pipeline/ingest.py
       - src/evcoref/structure.py
     params:

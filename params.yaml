@@ -64,6 +64,37 @@ ecbplus:
   evaluate:
     clustering: average
 
+# English and Dutch in one encoder: ECB+, and the Dutch triggers of the CLIN26 shared task. The
+# corpus folder holds ecbplus/ and clin26/event_detection/.
+multilingual:
+  ingest:
+    sources:
+    - format: ecbplus
+      path: ecbplus
+    - format: conll
+      path: clin26/event_detection
+      options:
+        language: nl
+  validation: {}
+  encoder:
+    model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    epochs: 5
+    batch_size: 8
+    learning_rate: 0.0001
+    head_learning_rate: 0.001
+    head_steps: 1000
+    pair_weight: 4
+    circle_weight: 0.02
+    seed: 42
+  arguments:
+    extractor: encoder
+  undersample:
+    strategy: corefnm
+    k: 3
+  judge:  # None.
+  evaluate:
+    clustering: average
+
 # CorefPrompt as published: TAC KBP from your LDC releases. It needs a GPU.
 kbp:
   ingest:
@@ -100,9 +131,25 @@ kbp:
     attention_dropout: true
     dev_pairs:  # All.
     seed: 42
-    types: [arrestjail, artifact, attack, broadcast, contact, correspondence, demonstrate, die,
-      elect, endposition, injure, meet, startposition, transaction, transfermoney,
-      transferownership, transportartifact, transportperson]
+    types:
+    - arrestjail
+    - artifact
+    - attack
+    - broadcast
+    - contact
+    - correspondence
+    - demonstrate
+    - die
+    - elect
+    - endposition
+    - injure
+    - meet
+    - startposition
+    - transaction
+    - transfermoney
+    - transferownership
+    - transportartifact
+    - transportperson
     prompt:
       kind: corefprompt
       max_length: 512

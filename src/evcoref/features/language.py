@@ -1,13 +1,22 @@
-"""Which of a model's languages a document is in."""
+"""Which language a document is in, and whether a model knows it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import simplemma
 
 from evcoref.document import Document
 from evcoref.errors import InputError
+from evcoref.features.words import WORD
 
 DEFAULT = "en"
+
+_RECOGNISED = "en", "nl", "de", "fr", "es"
+_OPENING = 1000
+_LEAST_WORDS = 12
+_SURE, _MARGIN = 0.8, 0.2
+"""A language is evident if its dictionary has this share of the words, and this much more than the
+dictionaries of the languages that were expected."""
 
 
 def stated_language(document: Document) -> str | None:
@@ -16,15 +25,43 @@ def stated_language(document: Document) -> str | None:
 
 
 def language_of(document: Document, known: Sequence[str]) -> str:
+    """The document's language, if it is one of `known`, and otherwise an error."""
     stated = stated_language(document)
-    if stated is None:
-        if len(known) == 1:
-            return known[0]
-        opening = document.text[:1000]
-        return max(known, key=lambda code: simplemma.in_target_language(opening, lang=code))
-    if stated not in known:
+    language = stated or guess_language(document.text, known)
+    if language not in known:
+        claim = f"has language {document.language!r}" if stated else f"reads as {language}"
         raise InputError(
-            f"document {document.id!r} has language {document.language!r}, but this model was "
-            f"trained for {', '.join(known)}. Use a model trained for that language."
+            f"document {document.id!r} {claim}, but this model was trained for "
+            f"{', '.join(known)}. Use a model for that language, or correct the document's "
+            "`language`."
         )
-    return stated
+    return language
+
+
+def guess_language(text: str, expected: Sequence[str]) -> str:
+    """The likeliest of `expected`, unless the text is evidently in another language."""
+    # Names are in no dictionary or in all, so words in lower case tell more.
+    words = [word for word in WORD.findall(text[:_OPENING]) if word.islower()]
+    if not words:
+        return expected[0]
+    shares = {code: _share(words, code) for code in expected}
+    best = max(shares, key=shares.__getitem__)
+    if len(words) < _LEAST_WORDS or shares[best] > 1 - _MARGIN:
+        return best
+    others = (code for code in _RECOGNISED if code not in shares)
+    needed = max(_SURE, shares[best] + _MARGIN)
+    return next((code for code in others if _share(words, code) >= needed), best)
+
+
+def with_languages(documents: Sequence[Document]) -> list[Document]:
+    """Fill in `language`. A document too short to tell has the corpus's commonest one."""
+    found = Counter(stated_language(d) or guess_language(d.text, [DEFAULT]) for d in documents)
+    usual = [code for code, _ in found.most_common(1)]
+    return [d.replace(language=d.language or guess_language(d.text, usual)) for d in documents]
+
+
+def _share(words: Sequence[str], language: str) -> float:
+    try:
+        return sum(simplemma.is_known(word, lang=language) for word in words) / len(words)
+    except ValueError:  # A language that simplemma has no dictionary for.
+        return 0

@@ -7,6 +7,7 @@ from evcoref.config import Params, Source
 from evcoref.corpora import SAMPLE, jsonl, read_corpus
 from evcoref.corpora.download import download_ecbplus
 from evcoref.corpora.splits import with_splits
+from evcoref.features.language import with_languages
 from evcoref.pipeline.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ def ingest(params: Params, work: Workspace) -> None:
         documents += read_corpus(source.format, [_path(source, work)], source.options)
     if unsplit := sum(document.split is None for document in documents):
         log.info("%d documents have no split, and are given one by story", unsplit)
-    jsonl.write(work.corpus, with_splits(documents))
+    jsonl.write(work.corpus, with_splits(with_languages(documents)))
     log.info("read %d documents", len(documents))
 
 

@@ -1,0 +1,120 @@
+"""The discourse judge against its baseline, cross-validated on real Dutch articles:
+`python -m benchmarks.dutch_discourse COREF_EVENT`."""
+
+import random
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+
+import click
+import numpy as np
+
+from evcoref.bundle.manifest import Linking
+from evcoref.bundle.parts import JudgeParts
+from evcoref.clustering.linkage import Links
+from evcoref.config import JudgeParams, PromptParams, Structure
+from evcoref.corpora import read_corpus
+from evcoref.document import Block, Document, Location
+from evcoref.evaluation.comparison import markdown_table
+from evcoref.evaluation.tuning import best_threshold, conll_curve
+from evcoref.features.lexical import Profile
+from evcoref.metrics.documents import score_documents
+from evcoref.models.backend import TorchBackend, best_device
+from evcoref.models.judges import load_judge
+from evcoref.runtime.groups import Group
+from evcoref.runtime.judging import Judge
+from evcoref.runtime.reading import Reading, in_text_order
+from evcoref.runtime.resolver import name_chains
+from evcoref.sampling.pairs import Pair
+from evcoref.training.judge import JudgeData, train_judge
+from evcoref.training.loop import Run
+
+FOLDS = 5
+VARIANTS: dict[str, tuple[Structure, ...]] = {
+    "Baseline": (),
+    "Paragraph + location": ("paragraph", "location"),
+}
+_OPENING: tuple[Location, ...] = "header", "subheader", "introduction"
+
+
+@click.command()
+@click.argument("coref_event", type=Path)
+@click.option("--model", default="google-bert/bert-base-multilingual-cased", show_default=True)
+@click.option("--seed", default=42, show_default=True)
+def main(coref_event: Path, model: str, seed: int) -> None:
+    """Each article is scored once, by a judge that neither trained nor tuned on it."""
+    documents = list(map(_prepared, read_corpus("conll", [coref_event], {"language": "nl"})))
+    random.Random(0).shuffle(documents)
+    folds = [documents[n::FOLDS] for n in range(FOLDS)]
+    lines = [["Judge", "MUC", "CoNLL F1", "Without singletons"]]
+    for name, structure in VARIANTS.items():
+        prompt = PromptParams(kind="discourse", structure=structure)
+        params = JudgeParams(
+            model=model,
+            prompt=prompt,
+            epochs=3,
+            batch_size=32,
+            learning_rate=3e-5,
+            head_learning_rate=1e-3,
+            seed=seed,
+        )
+        found = [d for n in range(FOLDS) for d in _held_out(folds[n:] + folds[:n], params)]
+        counted, without = (
+            score_documents(documents, found, scope="document", singletons=singletons)
+            for singletons in (True, False)
+        )
+        lines.append([name, *(f"{s:.1f}" for s in (counted.muc.f1, counted.conll, without.conll))])
+    click.echo(markdown_table(lines))
+
+
+def _prepared(document: Document) -> Document:
+    """The files keep no paragraphs. They hold headline, date and opening sentences, so each
+    sentence stands for a paragraph."""
+    blocks = tuple(
+        Block(
+            start=sentence.start,
+            end=sentence.end,
+            location=_OPENING[n] if n < len(_OPENING) else "paragraph",
+            paragraph=n,
+            subsection=0,
+        )
+        for n, sentence in enumerate(document.sentences or ())
+    )
+    return document.replace(blocks=blocks, mentions=in_text_order(document.mentions or ()))
+
+
+def _held_out(folds: Sequence[list[Document]], params: JudgeParams) -> list[Document]:
+    """The first fold resolved. The second chooses epoch and threshold, and the rest train."""
+    test, dev, *rest = folds
+    train = [document.replace(split="train") for fold in rest for document in fold]
+    data = JudgeData([*train, *dev], list(_pairs(train)), list(_pairs(dev)), given_arguments=False)
+    with tempfile.TemporaryDirectory() as name:
+        out = Path(name) / "judge"
+        train_judge(data, params, out, Run.of(Path(name), "judge"))
+        parts = JudgeParts.load(out)
+        judge = Judge(parts, TorchBackend({"judge": load_judge(out, parts).to(best_device())}))
+    threshold, _ = best_threshold(conll_curve([_judged(d, judge) for d in dev], "document"))
+    groups = [_judged(document, judge) for document in test]
+    readings = [group.readings[0] for group in groups]
+    return list(name_chains(readings, groups, Linking(threshold=threshold), "document"))
+
+
+def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
+    for d in documents:
+        for a, b in combinations(d.mentions or (), 2):
+            yield Pair(first=(d.id, a.id), second=(d.id, b.id), coreferent=a.cluster == b.cluster)
+
+
+def _judged(document: Document, judge: Judge) -> Group:
+    """Every pair, with no encoder before the judge."""
+    mentions = document.mentions or ()
+    reading = Reading(document, "nl", mentions, np.empty(0, np.float32), Profile({}, []))
+    pairs = np.stack(np.triu_indices(len(mentions), 1), axis=1)
+    unscored = Group([reading], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
+    _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))
+    return Group([reading], Links(len(mentions), pairs, scores))
+
+
+if __name__ == "__main__":
+    main()
