@@ -1,0 +1,5 @@
+"""Written by evcoref's export, which replaces this folder."""
+
+from evcoref.serving.front_model import TritonPythonModel
+
+__all__ = ["TritonPythonModel"]

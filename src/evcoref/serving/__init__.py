@@ -1,0 +1,1 @@
+"""A bundle behind NVIDIA Triton: its models, its launcher and a client."""

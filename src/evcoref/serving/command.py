@@ -1,0 +1,82 @@
+"""Triton's command line and variables, for one run in a folder of its own."""
+
+import os
+import secrets
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import evcoref
+from evcoref.errors import ServerError
+from evcoref.serving.environment import LINKS, PYTHON, STUB, own_variables, triton_folder
+
+MODELS = "models"
+STOP_SECONDS = 5
+"""Triton waits this long for its models to unload."""
+
+_HERE = "/proc/self/cwd"
+"""The run's folder by an ASCII name: the backend's Python cannot import from every other path."""
+
+
+def furnish(folder: Path, environment: Path) -> dict[str, str]:
+    """Link what Triton needs into `folder`, and return the variables that point it there.
+
+    A link brings one package or library. Its parent folder would also bring the caller's numpy 2,
+    or a conda environment's C++ runtime.
+    """
+    (folder / "backends").symlink_to(triton_folder(environment) / "backends")
+    (folder / "environment").symlink_to(environment)
+    (links := folder / "links").mkdir()
+    (links / "evcoref").symlink_to(Path(evcoref.__file__).resolve().parent)
+    library = f"libpython{PYTHON}.so.1.0"
+    homes = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_config_var("LIBDIR"))]
+    if home := next((home for home in homes if (home / library).exists()), None):
+        (links / library).symlink_to(home / library)
+
+    variables = {**own_variables(), LINKS: f"{_HERE}/links"}
+    # The backend takes its packages from the first `python3` on the path.
+    variables["PATH"] = f"{_HERE}/environment/bin:{os.environ.get('PATH', os.defpath)}"
+    variables["LD_LIBRARY_PATH"] = f"{links}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")
+    _check_stub(folder / "backends/python" / STUB, variables)
+    return variables
+
+
+def arguments(
+    environment: Path, host: str, grpc_port: int, metrics_port: int | None, region: str
+) -> list[str]:
+    """`region` starts the names of this server's files in /dev/shm."""
+    metrics = [f"--metrics-address={host}", f"--metrics-port={metrics_port}"]
+    return [
+        str(triton_folder(environment) / "bin/tritonserver"),
+        # Relative, because Triton hands these paths to a shell without quoting them.
+        f"--model-repository={MODELS}",
+        "--backend-directory=backends",
+        f"--backend-config=python,shm-region-prefix-name={region}",
+        "--disable-auto-complete-config",
+        f"--exit-timeout-secs={STOP_SECONDS}",
+        f"--grpc-address={host}",
+        f"--grpc-port={grpc_port}",
+        "--reuse-grpc-port=false",
+        # Whoever can load a model can run code, and the other calls reach memory and files.
+        "--model-control-mode=none",
+        f"--grpc-restricted-protocol=shared-memory,trace,logging:key={secrets.token_hex()}",
+        "--allow-http=false",
+        "--allow-sagemaker=false",
+        "--allow-vertex-ai=false",
+        "--allow-gpu-metrics=false",
+        *(["--allow-metrics=false"] if metrics_port is None else metrics),
+    ]
+
+
+def _check_stub(stub: Path, variables: dict[str, str]) -> None:
+    """Triton would wait for ever for a backend that cannot start."""
+    done = subprocess.run([stub], env=variables, capture_output=True, errors="replace")
+    if "libpython" in done.stderr:
+        raise ServerError(
+            f"Triton needs Python {PYTHON} as a shared library (libpython{PYTHON}.so.1.0), and "
+            f"none was found. On Debian or Ubuntu: apt install libpython{PYTHON}. Or use a Python "
+            "that was built with --enable-shared."
+        )
+    if done.returncode != 1:  # Its answer to a call without arguments.
+        raise ServerError(f"Triton's Python backend cannot run here: {done.stderr.strip()}")

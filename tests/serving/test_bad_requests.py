@@ -1,0 +1,176 @@
+"""One bad request fails alone."""
+
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+import tritonclient.grpc as grpc
+
+from evcoref import Client, Resolver
+from evcoref.errors import ConfigError, InputError, ServerError
+from evcoref.serving.server import serve
+
+TEXT = "A bomb exploded in Kabul. The blast killed two."
+MENTION = {"id": "m1", "start": 7, "end": 15}
+GOOD = {"id": "a1", "text": TEXT, "mentions": [MENTION]}
+
+
+def row(*documents, **fields):
+    return json.dumps({"documents": documents, **fields}).encode()
+
+
+BAD = {
+    b"": "Invalid JSON",
+    b'{"documents": [': "Invalid JSON",
+    b'{"documents": ["caf\xe9"]}': "not UTF-8",
+    b'{"documents": [{"id": "a", "text": "", "x": "\\ud800"}]}': "Invalid JSON",
+    b'{"documents": ' + b"[" * 100_000: "Invalid JSON",
+    b"[]": "should be an object",
+    b"{}": "documents: Field required",
+    b'{"documents": "text"}': "documents: Input should be a valid array",
+    row(GOOD, scope="topic"): "scope: Input should be 'document' or 'collection'",
+    row(GOOD, scoop="collection"): "scoop: Extra inputs",
+    row(GOOD, {"id": "a2"}): "documents[1]: text: Field required",
+    row(GOOD, GOOD): "id 'a1' was already used",
+    row({**GOOD, "mentions": [MENTION, MENTION]}): "'a1': mention id 'm1' is repeated",
+    row({**GOOD, "text": "Short."}): "'a1': mention 'm1' spans 7-15",
+    row({**GOOD, "text": "Short.", "id": "💥" * 50_000}): "mention 'm1' spans 7-15",
+    row({"id": "long", "text": "a" * 1_000_001}): "'long' has 1,000,001 characters",
+}
+
+
+@pytest.fixture
+def plain(server):
+    with grpc.InferenceServerClient(server.address) as triton:
+        yield triton
+
+
+def send(triton, *rows, columns=1):
+    """A future of the parsed rows, or of Triton's error."""
+    array = np.array(rows, dtype=object).reshape(-1, columns)
+    tensor = grpc.InferInput("REQUEST", array.shape, "BYTES").set_data_from_numpy(array)
+    future = Future()
+
+    def done(result, error):
+        future.set_result(error or [json.loads(r) for (r,) in result.as_numpy("RESPONSE")])
+
+    triton.async_infer("evcoref", [tensor], done)
+    return future
+
+
+def assert_refused(future, cause):
+    error = future.result()
+    assert error.status() == "StatusCode.INVALID_ARGUMENT"
+    assert cause in error.message()
+    assert "Kabul" not in error.message()
+
+
+def test_bad_requests_fail_alone_in_a_batch_with_good_ones(plain, bundle, articles):
+    expected = json.loads(Resolver.load(bundle).resolve(GOOD)[0].to_json())
+    busy = send(plain, row(*(article.text for article in articles * 3)))  # The rest queue up.
+    sent = [(send(plain, bad), cause, send(plain, row(GOOD))) for bad, cause in BAD.items()]
+
+    for bad, cause, good in sent:
+        assert_refused(bad, cause)
+        assert good.result() == [{"documents": [expected]}]
+    assert len(busy.result()[0]["documents"]) == 3 * len(articles)
+    batches = plain.get_inference_statistics("evcoref").model_stats[0].batch_stats
+    assert max(batch.batch_size for batch in batches) > 3
+
+
+def test_each_row_gets_its_own_answer_and_scope_defaults_to_document(plain):
+    rows = [row(GOOD), row(GOOD, scope="collection"), b"\xef\xbb\xbf" + row(GOOD) + b"\r\n"]
+    answers = send(plain, *rows).result()
+    assert [a["documents"][0]["mentions"][0]["cluster"] for a in answers] == [
+        "a1#e1",
+        "e1",
+        "a1#e1",
+    ]
+
+
+def test_a_bad_row_is_named(plain):
+    assert_refused(send(plain, row(GOOD), b"{"), "row 1: ")
+
+
+def test_a_tensor_of_the_wrong_shape_is_refused(plain):
+    assert_refused(send(plain, row(GOOD), row(GOOD), columns=2), "unexpected shape")
+
+
+def test_the_limit_on_bytes_is_for_all_rows_together(plain):
+    half = row(GOOD).ljust(32_000_001)
+    assert_refused(send(plain, half, half), "64,000,002 bytes, and the limit is 64,000,000")
+
+
+def test_an_unexpected_failure_is_internal_and_tells_nothing(triton, own_bundle, monkeypatch):
+    (temporary := own_bundle.with_name("één map")).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    # The judge's graph in the place of another: it loads, and fails when it is called.
+    manifest = json.loads((own_bundle / "manifest.json").read_bytes())
+    judge, support = (f"{manifest['precision']}/{name}.onnx" for name in ("judge", "support"))
+    (own_bundle / support).write_bytes((own_bundle / judge).read_bytes())
+    manifest["files"][support] = manifest["files"][judge]
+    (own_bundle / "manifest.json").write_text(json.dumps(manifest))
+
+    with serve(own_bundle) as server, grpc.InferenceServerClient(server.address) as plain:
+        failing = send(plain, row(GOOD, {**GOOD, "id": "a2"}, scope="collection"))
+        good = send(plain, row(GOOD))
+        assert failing.result().status() == "StatusCode.INTERNAL"
+        assert (
+            failing.result().message() == "an internal error. The server's log says where it arose."
+        )
+        assert good.result()[0]["documents"][0]["id"] == "a1"
+        (log,) = [file.read_text(errors="replace") for file in temporary.glob("*/triton.log")]
+        assert "evcoref.serving.graph_model" in log
+        assert "Kabul" not in log
+
+
+@pytest.mark.parametrize(
+    ("documents", "scope", "cause"),
+    [
+        ([GOOD], "topic", "scope: Input should be"),
+        ([GOOD, GOOD], "document", "already used"),
+        ([{**GOOD, "page": "x" * 64_000_000}], "collection", "the limit is 64,000,000"),
+    ],
+)
+def test_the_client_raises_input_error(client, documents, scope, cause):
+    with pytest.raises(InputError, match=cause):
+        client.resolve(documents, scope)
+
+
+def test_a_request_that_timed_out_is_dropped(server, client, plain, articles):
+    def encoded():
+        return plain.get_inference_statistics("evcoref_encoder").model_stats[0].inference_count
+
+    before = encoded()
+    with Client(server.address, 0.5) as hasty, pytest.raises(ServerError, match="no answer in"):
+        hasty.resolve([articles[0].text] * 2_000, "collection")
+    client.resolve([])  # Answered only after the other is out of the way.
+    assert encoded() - before < 2_000
+
+
+def test_an_unreachable_server_is_reported_with_a_remedy():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with (
+            Client(f"127.0.0.1:{deaf.getsockname()[1]}") as client,
+            pytest.raises(ServerError, match=r"cannot reach .* `evcoref serve"),
+        ):
+            client.resolve(TEXT)
+
+
+@pytest.mark.parametrize("address", ["localhost", "http://localhost:8001", ":8001", "localhost:0"])
+def test_an_address_is_host_and_port(address):
+    with pytest.raises(ConfigError, match="HOST:PORT"):
+        Client(address)
+
+
+def test_the_client_imports_no_model_library():
+    code = "import sys; from evcoref import Client; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tritonclient" in modules
+    assert not {"onnxruntime", "scipy", "tokenizers", "torch"} & set(modules)

@@ -1,0 +1,98 @@
+"""What the real server answers to good requests."""
+
+import json
+import re
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+import tritonclient.grpc as grpc
+from click.testing import CliRunner
+from tritonclient.utils import InferenceServerException
+
+from evcoref import Document, Resolver
+from evcoref.cli import main
+from evcoref.corpora import jsonl
+
+
+@pytest.fixture(scope="module")
+def resolver(bundle):
+    return Resolver.load(bundle)
+
+
+def inferences(server, model):
+    with grpc.InferenceServerClient(server.address) as triton:
+        return triton.get_inference_statistics(model).model_stats[0].inference_count
+
+
+@pytest.mark.parametrize("scope", ["document", "collection"])
+@pytest.mark.parametrize("mentions", ["gold", "raw"])
+def test_the_server_gives_the_bytes_that_a_local_run_gives(
+    server, client, bundle, resolver, articles, tmp_path, mentions, scope
+):
+    documents = articles if mentions == "gold" else [d.replace(mentions=None) for d in articles]
+    jsonl.write(tmp_path / "in.jsonl", documents)
+    command = ["resolve", str(tmp_path / "in.jsonl"), "--scope", scope]
+    judged = inferences(server, "evcoref_judge")
+
+    local = CliRunner().invoke(main, [*command, "--model", str(bundle)]).stdout_bytes
+    served = CliRunner().invoke(main, [*command, "--server", server.address]).stdout_bytes
+
+    assert served == local
+    assert b'"cluster"' in local
+    assert client.resolve(documents, scope) == resolver.resolve(documents, scope)
+    if mentions == "gold":
+        assert inferences(server, "evcoref_judge") > judged
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        [],
+        "One text.",
+        ["", " \r\n", "\ufeffÉén 💥 ontploffing\0 in Gent.\u2028"],
+        [{"id": 7, "text": "It fell.", "mentions": [], "desk": {"a": [1.5, None, 2**70]}}],
+    ],
+)
+def test_the_client_takes_what_the_resolver_takes(client, resolver, inputs):
+    assert client.resolve(inputs) == resolver.resolve(inputs)
+
+
+def test_document_scope_reads_its_input_a_chunk_at_a_time(client):
+    documents = (Document(id=str(n), text="Rain.") for n in range(200))
+    first = next(client.stream(documents, "document"))
+    assert first.id == "0"
+    assert len(list(documents)) > 100
+
+
+def test_more_than_a_request_can_hold_goes_in_several(client):
+    documents = [{"id": str(n), "text": "Rain.", "page": "x" * 7_000_000} for n in range(10)]
+    resolved = client.resolve(documents)
+    assert [(d.id, len(d.page)) for d in resolved] == [(str(n), 7_000_000) for n in range(10)]
+
+
+def test_the_plain_triton_call_in_the_docs_works(server):
+    page = (Path(__file__).parents[2] / "docs/serving.md").read_text(encoding="utf-8")
+    (code,) = [c for c in re.findall(r"```python\n(.*?)```", page, re.S) if "tritonclient" in c]
+    code = code.replace("127.0.0.1:8001", server.address)
+    printed = subprocess.check_output([sys.executable, "-c", code])
+    assert json.loads(printed)["documents"][0]["id"] == "a1"
+
+
+def test_metrics_count_the_requests(server, client):
+    client.resolve("Rain.")
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    metrics = direct.open(server.metrics_url).read().decode()
+    assert re.search(r'nv_inference_request_success\{model="evcoref",version="1"\} [1-9]', metrics)
+
+
+def test_a_client_cannot_control_the_server(server):
+    with grpc.InferenceServerClient(server.address) as triton:
+        with pytest.raises(InferenceServerException, match="not allowed"):
+            triton.unload_model("evcoref")
+        for call in (triton.get_log_settings, triton.get_system_shared_memory_status):
+            with pytest.raises(InferenceServerException, match="restricted"):
+                call()
+        assert triton.is_model_ready("evcoref")
