@@ -138,8 +138,13 @@ ecbplus-judges:  # Rows of Tables 2 and 10, small enough for two cores. `paper` 
     <<: *chains
     CoNLL: test.*.document.model.singletons.conll
   rows:
-    Pairwise, CorefNM: {set: {judge.prompt.kind: pairwise}, paper: {AVG: 48.6}}
-    Normal prompt, CorefNM: {set: {judge.prompt.kind: normal}, paper: {AVG: 49.7}}
+    # The lengths leave each judge about the same room for text beside its templates.
+    Pairwise, CorefNM:
+      set: {judge.prompt.kind: pairwise, judge.prompt.max_length: 72}
+      paper: {AVG: 48.6}
+    Normal prompt, CorefNM:
+      set: {judge.prompt.kind: normal, judge.prompt.max_length: 96}
+      paper: {AVG: 49.7}
     CorefPrompt, CorefNM: {paper: {AVG: 51.3}}
     CorefPrompt, random: {set: {undersample.strategy: random}, paper: {AVG: 48.1}}
 

@@ -182,7 +182,7 @@ ecbplus-judge:
   judge:
     model: distilbert/distilroberta-base
     epochs: 1
-    max_steps: 250
+    max_steps: 200
     batch_size: 8
     learning_rate: 0.00005
     head_learning_rate: 0.0003

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from evcoref.serving.repository import write_repository
-
 from evcoref.config import Params
 from evcoref.pipeline.export import export
 from evcoref.pipeline.workspace import Workspace
+from evcoref.serving.repository import write_repository
 from stages import run
 
 

@@ -4,7 +4,8 @@ import pytest
 from evcoref.clustering.linkage import Links
 from evcoref.features import neighbours
 from evcoref.features.lexical import BAGS, profile
-from evcoref.features.pairs import FEATURES, PairFeatures
+from evcoref.features.pairs import FEATURES, pair_features
+from evcoref.features.rivals import rival_features
 from evcoref.features.stories import story_vectors
 from evcoref.features.support import support_features
 from evcoref.features.words import Rarity, lemmas
@@ -15,7 +16,8 @@ def features(text, language, pairs):
     document = marked(text)
     tokens = word_vocabulary(text).tokenize(document, language)
     words = profile(tokens, document.mentions, language, Rarity(documents=1, frequency={}))
-    return PairFeatures([words], story_vectors([words.bag]))(np.array(pairs))
+    vectors = np.random.default_rng(0).random((len(document.mentions), 3, 4), np.float32)
+    return pair_features([words], story_vectors([words.bag]), vectors, np.array(pairs))
 
 
 @pytest.mark.parametrize(("language", "same"), [("nl", 1), ("en", 0)])
@@ -56,3 +58,13 @@ def test_support_is_each_mentions_best_score_and_sum_of_scores():
     links = Links(3, np.array([[0, 1], [1, 2]]), np.array([0.5, 0.9], np.float32))
     expected = [0, 0.5, 0.9, np.log(1.5), np.log(2.4)]
     assert support_features(links)[0] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("slab", [3, 1000])
+def test_rivals_are_the_other_mentions_of_the_two_sentences(monkeypatch, slab):
+    monkeypatch.setattr(neighbours, "_SLAB", slab)
+    # Sentences (a, b) and (c). c matches a by 0.6, and b by 0.8.
+    rows, opens = np.float32([[1, 0], [0, 1], [0.6, 0.8]]), np.array([True, False, True])
+    ac, bc = rival_features(rows, opens, np.array([[0, 2], [1, 2]]))
+    assert ac == pytest.approx([0, 0, 0, 0.2, 0.8, np.log(2)], abs=1e-6)
+    assert bc == pytest.approx([0, 0, 0, 0, 0.6, np.log(2)], abs=1e-6)

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from evcoref.arguments.roles import labelled_arguments, unknown_roles, with_plain_roles
@@ -28,7 +29,9 @@ def data(*documents):
     ids=["chains cross documents", "no chain crosses documents", "triggers only"],
 )
 def test_only_pairs_that_were_labelled_are_learnt_from(second, pairs, coreferent):
-    found = data(marked("<a|1> <b|2>"), marked(second)).pairs(Batch([0, 1], alone=False))
+    documents = marked("<a|1> <b|2>"), marked(second)
+    vectors = np.ones((2 + len(documents[1].mentions), 3, 4), np.float32)
+    found = data(*documents).pairs(Batch([0, 1], alone=False), vectors)
     assert (found["pairs"].tolist(), found["coreferent"].tolist()) == (pairs, coreferent)
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from evcoref.bundle import manifest
 from evcoref.errors import BundleError
 from evcoref.export.probes import Call
+from evcoref.export.quantize import quantize
 from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
 
@@ -54,7 +54,12 @@ def export_graph(
             f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
             f"{TOLERANCE} is allowed. This architecture does not export: choose another model."
         )
-    _quantize(fp32, int8, transformer is not None)
+    int8.parent.mkdir(exist_ok=True)
+    if transformer is None:  # The small heads take no time, and rounding them costs accuracy.
+        shutil.copyfile(fp32, int8)
+    else:
+        with _quiet():
+            quantize(fp32, int8)
     return signature, error
 
 
@@ -92,24 +97,6 @@ def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sig
     )
 
 
-def _quantize(source: Path, target: Path, has_transformer: bool) -> None:
-    """The small heads stay as they are: they take no time, and rounding them costs accuracy."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if not has_transformer:
-        shutil.copyfile(source, target)
-        return
-    with _quiet():
-        # Seven-bit weights cannot overflow on CPUs without VNNI, so scores hold on any server.
-        quantize_dynamic(
-            source,
-            target,
-            ["MatMul"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
-
-
 def _largest_error(file: Path, calls: Sequence[Call]) -> float:
     """How far the graph's outputs are from PyTorch's, on all that is not padding."""
     graph, errors = OnnxGraph(file), []
@@ -134,8 +121,11 @@ def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:
 def _quiet() -> Iterator[None]:
     """Exporter and quantiser warn of much that a user can do nothing about."""
     logging.disable(logging.WARNING)
+    # While the root logger has a handler, `logging.basicConfig` in a library does nothing.
+    logging.root.addHandler(guard := logging.NullHandler())
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
+        logging.root.removeHandler(guard)
         logging.disable(logging.NOTSET)

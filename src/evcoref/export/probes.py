@@ -41,13 +41,15 @@ def record_calls(
     linking = Linking(threshold=0.5, judged="all", judge_weight=1)
     resolver = Resolver(encoder, judge, {"collection": linking}, recorder)
     for texts in _COLLECTIONS:
-        resolver.resolve([_document(n, text) for n, text in enumerate(texts)], "collection")
+        documents = [_document(n, text, encoder.spec.languages[0]) for n, text in enumerate(texts)]
+        resolver.resolve(documents, "collection")
     return recorder.calls
 
 
-def _document(number: int, marked: str) -> Document:
+def _document(number: int, marked: str, language: str) -> Document:
     mentions = tuple(
         Mention(id=str(n), start=match.start() - 2 * n, end=match.end() - 2 * n - 2)
         for n, match in enumerate(re.finditer(r"\[.*?\]", marked))
     )
-    return Document(id=str(number), text=re.sub(r"[\[\]]", "", marked), mentions=mentions)
+    text = re.sub(r"[\[\]]", "", marked)
+    return Document(id=str(number), text=text, language=language, mentions=mentions)

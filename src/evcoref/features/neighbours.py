@@ -45,8 +45,12 @@ def products(rows: Rows, pairs: Ints) -> Floats:
     return result
 
 
+def slab_height(width: int) -> int:
+    return max(1, _SLAB // width)
+
+
 def _slabs(rows: Rows, chosen: Ints) -> Iterator[tuple[int, Floats]]:
-    height = max(1, _SLAB // rows.shape[0])
+    height = slab_height(rows.shape[0])
     columns = rows.T.tocsr() if sparse.issparse(rows) else rows.T
     for first in range(0, len(chosen), height):
         slab = rows[chosen[first : first + height]] @ columns

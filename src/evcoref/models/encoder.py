@@ -12,7 +12,7 @@ from torch.nn import functional
 from evcoref.bundle.parts import EncoderSpec
 from evcoref.features.mentions import DISTANCES
 from evcoref.features.tags import ROLE_TAGS, TRIGGER_TAGS
-from evcoref.models.pairs import PairHead, SupportHead, full_precision
+from evcoref.models.pairs import VIEWS, PairHead, SupportHead, full_precision
 from evcoref.models.places import PlaceEmbeddings
 from evcoref.models.pretrained import blank, load_weights
 
@@ -49,9 +49,12 @@ class TokenEncoder(nn.Module):
 
 
 class MentionHead(nn.Module):
+    centre: Tensor
+
     def __init__(self, hidden: int, types: int) -> None:
         super().__init__()
         self.hidden = hidden
+        self.register_buffer("centre", torch.zeros(VIEWS, hidden))
         self.types = nn.Linear(2 * hidden, max(types, 1))
         self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
         self.key = nn.Linear(2 * hidden, _ROLE_SIZE)
@@ -76,7 +79,12 @@ class MentionHead(nn.Module):
         roles = self.roles(
             functional.gelu(self.query(event)[:, None] + keys + self.distance(distance))
         )
-        return MentionOutput(functional.normalize(vectors, dim=-1), self.types(event), roles)
+        vectors = self.centred(functional.normalize(vectors, dim=-1))
+        return MentionOutput(vectors, self.types(event), roles)
+
+    def centred(self, vectors: Tensor) -> Tensor:
+        """A transformer's states all lean one way. Cosines say more once that is taken out."""
+        return functional.normalize(vectors - self.centre, dim=-1)
 
 
 def _mean(states: Tensor, tokens: Tensor) -> Tensor:

@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from evcoref.features.pairs import FEATURES
 from evcoref.features.support import SUPPORT_FEATURES
@@ -45,30 +44,25 @@ class Standardize(nn.Module):
 
 
 class PairHead(nn.Module):
-    centre: Tensor
-
     def __init__(self, hidden: int) -> None:
         super().__init__()
-        # A transformer's states all lean one way. Cosines say more once that is taken out.
-        self.register_buffer("centre", torch.zeros(VIEWS, hidden))
         self.standardize = Standardize(VIEWS + FEATURES)
         # What kind of event a mention is: "said" seldom corefers, and "quake" nearly always.
         self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, _KINDS), nn.Tanh())
         size = VIEWS + FEATURES + 2 * _KINDS
         self.score = nn.Sequential(nn.Linear(size, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1))
 
-    def measure(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        """The centred views [mentions, views, hidden], and each pair's cosines and features."""
-        centred = functional.normalize(vectors - self.centre, dim=-1)
-        views = centred.transpose(0, 1)
+    def measure(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+        """Each pair's cosines and features."""
+        views = vectors.transpose(0, 1)
         # One matrix product costs less than gathering two wide rows for each pair.
         cosines = (views @ views.transpose(1, 2)).permute(1, 2, 0)[pairs[:, 0], pairs[:, 1]]
-        return centred, torch.cat([cosines, features], -1)
+        return torch.cat([cosines, features], -1)
 
     @full_precision
     def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> PairOutput:
-        centred, measures = self.measure(vectors, pairs, features)
-        kinds = self.kind(4 * centred[:, 1])
+        measures = self.measure(vectors, pairs, features)
+        kinds = self.kind(4 * vectors[:, 1])
         left, right = kinds[pairs[:, 0]], kinds[pairs[:, 1]]
         inputs = torch.cat([self.standardize(measures), left * right, left + right], -1)
         return PairOutput(self.score(inputs)[:, 0])

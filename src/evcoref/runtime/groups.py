@@ -9,7 +9,7 @@ from evcoref.clustering.gold import members
 from evcoref.clustering.linkage import Links, cluster
 from evcoref.document import Mention, Scope
 from evcoref.features.neighbours import nearest_pairs, products
-from evcoref.features.pairs import PairFeatures
+from evcoref.features.pairs import pair_features
 from evcoref.features.stories import StoryVectors, story_vectors
 from evcoref.features.support import support_features
 from evcoref.runtime.backend import Backend
@@ -60,18 +60,17 @@ def first_scores(
     """The pair head's scores, each made without regard to any other pair."""
     vectors = np.concatenate([reading.vectors for reading in group])
     pairs = nearest_pairs(vectors[:, 0], len(vectors) if every_pair else CANDIDATES)
-    features = PairFeatures([reading.profile for reading in group], stories)
+    features = pair_features([reading.profile for reading in group], stories, vectors, pairs)
     scores = np.empty(len(pairs), np.float32)
     # In tiles, so that a batch touches few mentions however large the group is.
     tiles = pairs // _TILE @ [len(vectors), 1]
     order = np.argsort(tiles, kind="stable")
-    described = features(pairs)
     for batch in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(pairs) else ():
         used, renumbered = np.unique(pairs[batch].ravel(), return_inverse=True)
         inputs = {
             "vectors": vectors[used],
             "pairs": renumbered.reshape(-1, 2),
-            "features": described[batch],
+            "features": features[batch],
         }
         scores[batch] = probability(backend.run("pairs", inputs)["logits"])
     return Links(len(vectors), pairs, scores)

@@ -51,7 +51,7 @@ class Judge:
 def choose(links: Links, linking: Linking) -> Ints:
     if linking.judged == "all":
         return np.arange(len(links.scores))
-    doubt = np.abs(logit(links.scores) - logit(np.array(linking.threshold)))
+    doubt = np.abs(logit(links.scores) - logit(np.array([linking.threshold], np.float32)))
     nearest = np.argsort(doubt, kind="stable")[: int(linking.budget * links.count)]
     return np.sort(nearest[doubt[nearest] < _DOUBT])
 

@@ -102,10 +102,12 @@ class Reader:
         types = self._parts.spec.types or (None,)
         for first in range(0, len(sites), _BATCH_MENTIONS):
             batch = sites[first : first + _BATCH_MENTIONS]
-            low = min(site.context.start for site in batch)
-            high = max(site.context.stop for site in batch)
-            inputs = mention_inputs([site.shifted(-low) for site in batch])
-            outputs = self._backend.run("mentions", {"states": states[low:high], **inputs})
+            inputs = mention_inputs(batch)
+            # Only the states that are used: under Triton they are copied between processes.
+            used = np.unique(inputs["context"][inputs["context"] >= 0])
+            for name in ("trigger", "context"):
+                inputs[name] = np.where(inputs[name] < 0, -1, used.searchsorted(inputs[name]))
+            outputs = self._backend.run("mentions", {"states": states[used], **inputs})
             vectors.append(outputs["vectors"])
             kinds, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
             for n, site in enumerate(batch):

@@ -147,7 +147,7 @@ class EncoderTask(Task):
 
     @full_precision
     def _pair_losses(self, vectors: Tensor, batch: Batch) -> dict[str, Tensor]:
-        given = tensors(self.data.pairs(batch), self)
+        given = tensors(self.data.pairs(batch, vectors.detach().cpu().numpy()), self)
         pairs = given["pairs"]
         if not len(pairs):
             return {}

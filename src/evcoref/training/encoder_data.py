@@ -14,10 +14,10 @@ from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate
 from evcoref.features.neighbours import nearest
-from evcoref.features.pairs import PairFeatures
+from evcoref.features.pairs import homes, pair_features
 from evcoref.features.stories import story_vectors
 from evcoref.features.tags import IGNORED, tag_arguments, tag_triggers
-from evcoref.features.tokens import Ints
+from evcoref.features.tokens import Floats, Ints
 from evcoref.features.windows import cut_windows, token_columns, windows_over
 from evcoref.runtime.backend import Arrays
 from evcoref.runtime.reading import in_text_order
@@ -67,7 +67,7 @@ class EncoderData:
         chance.shuffle(batches)
         return batches
 
-    def pairs(self, batch: Batch) -> Arrays:
+    def pairs(self, batch: Batch, vectors: Floats) -> Arrays:
         """The labelled pairs of the batch's mentions, with features and labels."""
         examples = [self.examples[n] for n in batch.documents]
         profiles = [example.profile for example in examples]
@@ -76,17 +76,16 @@ class EncoderData:
             if batch.alone
             else self._vectors[batch.documents]
         )
-        features = PairFeatures(profiles, stories)
-        pairs = np.stack(np.triu_indices(len(features.document), 1), axis=1)
-        homes = features.document[pairs]
-        within = homes[:, 0] == homes[:, 1]
-        labelled = np.array([has_chains(example.document) for example in examples])[homes]
+        pairs = np.stack(np.triu_indices(len(vectors), 1), axis=1)
+        documents = homes(profiles)[pairs]
+        within = documents[:, 0] == documents[:, 1]
+        labelled = np.array([has_chains(example.document) for example in examples])[documents]
         # Where no chain crosses documents, nobody has said that two documents' events differ.
         keep = labelled.all(axis=1) & (within | self._across)
         chains = chain_numbers([example.document for example in examples])[pairs[keep]]
         return {
             "pairs": pairs[keep],
-            "features": features(pairs[keep]),
+            "features": pair_features(profiles, stories, vectors, pairs[keep]),
             "coreferent": chains[:, 0] == chains[:, 1],
             "within": within[keep],
         }

@@ -6,6 +6,7 @@ knows its training pairs by heart: heads fitted to that would trust it too much 
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -16,7 +17,7 @@ from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
 from evcoref.config import EncoderParams
 from evcoref.features.support import support_features
 from evcoref.models.backend import TorchBackend, tensors
-from evcoref.models.encoder import Encoder
+from evcoref.models.encoder import Encoder, MentionHead
 from evcoref.models.pairs import PairHead, full_precision
 from evcoref.runtime.groups import first_scores, related
 from evcoref.runtime.reading import Reader, Reading
@@ -34,12 +35,25 @@ def warm_start(
 ) -> None:
     reader = Reader(parts, TorchBackend(model.graphs()))
     readings = [reader.read(example.document) for example in data.examples]
+    readings = _centre(model.mentions, readings)
     chance = random.Random(params.seed)
     _fit_pairs(model.pairs, readings, data, params.head_steps, chance)
     chained = [reading for reading in readings if has_chains(reading.document)]
     if crosses_documents([reading.document for reading in chained]):
         _fit_support(model, chained, params.head_steps, chance)
     model.support.requires_grad_(False)
+
+
+def _centre(head: MentionHead, readings: Sequence[Reading]) -> list[Reading]:
+    """Set the head's centre, and give the readings as it would now make them."""
+    vectors = {n: head.centre.new_tensor(r.vectors) for n, r in enumerate(readings) if r.mentions}
+    head.centre = torch.cat(list(vectors.values())).mean(0)
+    return [
+        replace(reading, vectors=head.centred(vectors[n]).cpu().numpy())
+        if n in vectors
+        else reading
+        for n, reading in enumerate(readings)
+    ]
 
 
 @full_precision
@@ -52,9 +66,10 @@ def _fit_pairs(
 ) -> None:
     batches = []
     for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, chance)]:
-        vectors = [readings[n].vectors for n in batch.documents if readings[n].mentions]
-        if vectors and len((pairs := data.pairs(batch))["pairs"]):
-            batches.append(tensors({"vectors": np.concatenate(vectors), **pairs}, head))
+        if own := [readings[n].vectors for n in batch.documents if readings[n].mentions]:
+            vectors = np.concatenate(own)
+            batches.append(tensors({"vectors": vectors, **data.pairs(batch, vectors)}, head))
+    batches = [batch for batch in batches if len(batch["pairs"])]
 
     def inputs(batch: dict[str, Tensor]) -> list[Tensor]:
         return [batch["vectors"], batch["pairs"], batch["features"]]
@@ -63,8 +78,7 @@ def _fit_pairs(
         chosen = chance.choices(batches, k=_BATCHES_A_STEP)
         return torch.stack([pair_loss(head(*inputs(b)).logits, b) for b in chosen]).mean()
 
-    head.centre = torch.cat([batch["vectors"] for batch in batches]).mean(0)
-    head.standardize.fit(torch.cat([head.measure(*inputs(batch))[1] for batch in batches]))
+    head.standardize.fit(torch.cat([head.measure(*inputs(batch)) for batch in batches]))
     _descend(head, loss, steps)
 
 
