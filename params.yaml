@@ -77,11 +77,12 @@ multilingual:
         language: nl
   validation: {}
   encoder:
-    model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    epochs: 5
+    model: sentence-transformers/paraphrase-multilingual-mpnet-base-v2
+    epochs: 4
     batch_size: 8
-    learning_rate: 0.0001
+    learning_rate: 0.00007
     head_learning_rate: 0.001
+    frozen_layers: 6
     head_steps: 1000
     pair_weight: 4
     circle_weight: 0.02

@@ -104,7 +104,7 @@ def test_every_comparison_has_valid_distinct_rows_and_real_columns(name, kbp, en
         repr(parse_params(changed(PROFILES[comparison.profile], run), name)) for run in runs
     }
     assert len(variants) == len(runs)
-    work = encore if comparison.profile == "encore" else kbp
+    work = encore if "collection" in str(comparison.columns) else kbp
     file = {"evaluate": work.evaluation / "scores.json", "undersample": work.metrics("undersample")}
     scores = read_json(file[comparison.stage])
     table = comparison.table({row: [scores] for row in comparison.rows})

@@ -66,3 +66,10 @@ def test_roles_map_as_in_the_paper_and_unknown_ones_are_counted():
     document = marked("<a>")
     document = document.replace(mentions=(document.mentions[0].replace(arguments=arguments),))
     assert unknown_roles([document]) == {"sidekick": 1}
+
+
+def test_documents_with_triggers_alone_are_spread_over_the_batches():
+    documents = [marked(f"<fire|{n}>") for n in range(6)] + [marked("<brand>")] * 3
+    batches = data(*documents).batches(2, random.Random(0))
+    assert sorted(n for batch in batches for n in batch.documents) == list(range(9))
+    assert [sum(n >= 6 for n in batch.documents) for batch in batches] == [1, 1, 1]

@@ -50,6 +50,7 @@ class EncoderData:
         linked = links_arguments(documents)
         examples = (_example(document, parts, linked) for document in documents)
         self.examples = [example for example in examples if example.windows]
+        self._triggers_only = [bool(e.sites) and not has_chains(e.document) for e in self.examples]
         self._stories = gold_stories([example.document for example in self.examples])
         self._across = len(self._stories) < len(self.examples)
         self._vectors = story_vectors([example.profile.bag for example in self.examples])
@@ -60,9 +61,16 @@ class EncoderData:
         for group in groups:
             chance.shuffle(group)
         order = [document for group in groups for document in group]
+        # Documents with triggers alone need no company, and teach most when spread over all steps.
+        loose = [n for n in order if self._triggers_only[n]]
+        order = [n for n in order if not self._triggers_only[n]]
+        firsts = range(0, len(order), size)
         batches = [
-            Batch(order[first : first + size], chance.random() < _SMALL_COLLECTIONS)
-            for first in range(0, len(order), size)
+            Batch(
+                order[first : first + size] + loose[turn :: len(firsts)],
+                alone=chance.random() < _SMALL_COLLECTIONS,
+            )
+            for turn, first in enumerate(firsts)
         ]
         chance.shuffle(batches)
         return batches
