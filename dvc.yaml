@@ -167,10 +167,6 @@ params:
 
 metrics:
   - artifacts/metrics/evaluate.json
-  - artifacts/metrics/validate.json
-  - artifacts/metrics/arguments.json
-  - artifacts/metrics/undersample.json
-  - artifacts/metrics/export_graphs.json
 
 plots:
   - artifacts/curves:

@@ -69,7 +69,8 @@ def test_the_stage_fine_tunes_a_model_and_maps_the_roles_that_it_writes(tuned):
         [("participant", "police"), ("participant", "Two men")],
     ]
     assert read_json(tuned.metrics("arguments"))["unknown_role"] == 0
-    assert read_json(tuned.root / "curves/omnievent/metrics.json")["dev"]["score"] == 100
+    curve = (tuned.root / "curves/omnievent/plots/metrics/dev/score.tsv").read_text()
+    assert float(curve.split()[-1]) == 100
 
 
 @pytest.mark.parametrize("batch_size", [1, 3])

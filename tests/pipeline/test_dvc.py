@@ -65,7 +65,7 @@ def test_a_second_repro_does_nothing(finished):
 def test_metrics_and_plots_show(finished):
     shown = json.loads(finished.dvc("metrics", "show", "--json").stdout)[""]["data"]
     scores = shown["artifacts/metrics/evaluate.json"]["data"]["test"]["gold"]["collection"]
-    assert 0 < scores["conll"] <= 100 and 0 < scores["same_lemma_conll"] <= 100
+    assert 0 < scores["conll"] <= 100 and 0 < scores["same_lemma"] <= 100
     assert not any("error" in file for file in shown.values())
     plots = json.loads(finished.dvc("plots", "show", "--json").stdout)
     assert not plots.get("errors")

@@ -1,4 +1,3 @@
-import json
 import subprocess
 
 import pytest
@@ -71,7 +70,8 @@ def test_other_parameters_do_not_take_up_the_checkpoint(killed):
 def test_the_best_epoch_on_dev_is_kept(tmp_path):
     task = fit(Toy(scores=[1, 3, 2]), tmp_path)
     assert task.weights() == task.snapshots[1] != task.snapshots[2]
-    assert json.loads((tmp_path / "curves/metrics.json").read_text())["dev"]["score"] == 2
+    curve = (tmp_path / "curves/plots/metrics/dev/score.tsv").read_text()
+    assert [float(score) for score in curve.split()[3::2]] == [1, 3, 2]
 
 
 def test_max_steps_ends_training_inside_an_epoch(tmp_path):

@@ -1,6 +1,5 @@
 """The JSONL files of CorefPrompt's authors: corpus, predicted triggers and OmniEvent arguments."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from evcoref.corpora.jsonl import SUFFIXES, file_records
+from evcoref.corpora.split_names import split_in_name
 from evcoref.document import Document, Record, Split, parse_document
 from evcoref.errors import InputError, explain
 from evcoref.files import find_files
@@ -76,7 +76,7 @@ def read(paths: Sequence[Path], *, split: Split | None = None) -> Iterator[Docum
     """Without `split`, a file's name gives it."""
     seen: dict[str, str] = {}
     for file in find_files(paths, *SUFFIXES):
-        file_split = split or _split_in_name(file)
+        file_split = split or split_in_name(file)
         for place, data in file_records(file):
             document = _document(data, place).replace(split=file_split)
             if document.id in seen:
@@ -86,13 +86,6 @@ def read(paths: Sequence[Path], *, split: Split | None = None) -> Iterator[Docum
                 )
             seen[document.id] = place
             yield document
-
-
-def _split_in_name(file: Path) -> str | None:
-    named = sorted(set(re.findall(r"(?<![a-z])(train|dev|test)", file.name.lower())))
-    if len(named) > 1:
-        raise InputError(f"{file}: its name says {' and '.join(named)}. Set the option `split`.")
-    return named[0] if named else None
 
 
 def _document(data: Any, place: str) -> Document:

@@ -10,13 +10,12 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from evcoref.corpora.detokenize import detokenize
 from evcoref.corpora.jsonl import SUFFIXES, file_records
+from evcoref.corpora.split_names import split_in_name
 from evcoref.document import Document, Split, parse_documents
 from evcoref.errors import InputError, explain
 from evcoref.files import find_files
 
 log = logging.getLogger(__name__)
-
-_SPLITS = {"train": "train", "valid": "dev", "dev": "dev", "test": "test"}
 
 
 class _Fields(BaseModel):
@@ -52,19 +51,11 @@ def read(paths: Sequence[Path], *, split: Split | None = None) -> Iterator[Docum
 
     def records() -> Iterator[tuple[str, dict[str, Any]]]:
         for file in find_files(paths, *SUFFIXES):
-            file_split = split or _split_in_name(file)
+            file_split = split or split_in_name(file)
             for place, data in file_records(file):
                 yield place, _document(_article(data, place), place) | {"split": file_split}
 
     return parse_documents(records())
-
-
-def _split_in_name(file: Path) -> str | None:
-    words = re.findall(rf"(?<![a-z])({'|'.join(_SPLITS)})", file.name.lower())
-    named = sorted({_SPLITS[word] for word in words})
-    if len(named) > 1:
-        raise InputError(f"{file}: its name says {' and '.join(named)}. Set the option `split`.")
-    return named[0] if named else None
 
 
 def _article(data: Any, place: str) -> _Article:

@@ -65,7 +65,7 @@ class Outcome:
         for group in self._groups:
             sides = [(r, m) for r in group.readings for m in r.described(given_arguments)]
             chains = np.array([gold.get((r.document.id, m.id), -1) for r, m in sides])
-            links = group.links.where((chains[group.links.pairs] >= 0).all(axis=1))
+            links = group.links.where(chains[group.links.pairs].min(axis=1) >= 0)
             state = np.array([_has_argument(m) for _, m in sides])[links.pairs].sum(axis=1)
             true, said = np.equal(*chains[links.pairs].T), links.scores > self._threshold
             np.add.at(counts, state, np.column_stack([true & said, true, said]))

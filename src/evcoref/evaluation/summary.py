@@ -14,7 +14,7 @@ def headline(results: Mapping[str, Any]) -> dict[str, Any]:
     """Split -> triggers -> scope -> a few F1 scores."""
     return {
         split: {
-            triggers: {scope: _few(scores, triggers) for scope, scores in scopes.items()}
+            triggers: {scope: _few(scores, split, triggers) for scope, scores in scopes.items()}
             for triggers, scopes in results[split].items()
         }
         for split in ("dev", "test")
@@ -42,14 +42,12 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
     return {"thresholds": thresholds, "by_metric": metrics}
 
 
-def _few(scores: Mapping[str, Any], triggers: str) -> dict[str, float]:
-    model = scores["model"]
-    few = {
-        "conll": model["singletons"]["conll"],
-        "avg": model["singletons"]["avg"],
-        "conll_no_singletons": model["no_singletons"]["conll"],
-        "same_lemma_conll": scores["same_lemma"]["singletons"]["conll"],
-    }
+def _few(scores: Mapping[str, Any], split: str, triggers: str) -> dict[str, float]:
+    """`dvc metrics` gives each a column."""
+    model = scores["model"]["singletons"]
+    few = {"conll": model["conll"]}
     if triggers != "gold":
         few["trigger_f1"] = scores["triggers"]["f1"]
+    elif split == "test":
+        few |= {"avg": model["avg"], "same_lemma": scores["same_lemma"]["singletons"]["conll"]}
     return {name: round(value, 2) for name, value in few.items()}

@@ -1,13 +1,14 @@
 """Similarities between rows, a slab at a time so that no full matrix is ever held."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from evcoref.features.tokens import Floats, Ints
 
-Rows = sparse.csr_array | Floats
+Rows: TypeAlias = sparse.csr_array | Floats
 
 _SLAB = 4_000_000
 
@@ -51,7 +52,7 @@ def slab_height(width: int) -> int:
 
 def _slabs(rows: Rows, chosen: Ints) -> Iterator[tuple[int, Floats]]:
     height = slab_height(rows.shape[0])
-    columns = rows.T.tocsr() if sparse.issparse(rows) else rows.T
+    columns = rows.T if isinstance(rows, np.ndarray) else rows.T.tocsr()
     for first in range(0, len(chosen), height):
         slab = rows[chosen[first : first + height]] @ columns
-        yield first, slab.toarray() if sparse.issparse(slab) else slab
+        yield first, slab if isinstance(slab, np.ndarray) else slab.toarray()

@@ -92,7 +92,8 @@ class PromptBuilder:
     ) -> list[Token]:
         text: list[Token] = []
         for article, kept in choose_context(*events, budget).items():
-            opening, closing, following = defaultdict(list), defaultdict(list), defaultdict(list)
+            # What goes before a token, right after it, and after that.
+            opening, closing, following = (defaultdict[int, list[Token]](list) for _ in range(3))
             marks: dict[int, int] = defaultdict(int)
             for side, event in enumerate(events):
                 if event.article is not article:

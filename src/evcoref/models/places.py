@@ -8,6 +8,7 @@ from torch import Tensor, nn
 class PlaceEmbeddings(nn.Module):
     def __init__(self, depths: Mapping[str, int], size: int) -> None:
         super().__init__()
+        self.depths = depths
         self.tables = nn.ModuleDict({kind: nn.Embedding(n, size) for kind, n in depths.items()})
         for weight in self.parameters():
             nn.init.normal_(weight, std=0.02)  # As BERT's own embeddings begin.
@@ -16,5 +17,5 @@ class PlaceEmbeddings(nn.Module):
         """Add to word embeddings [batch, tokens, size]. A place deeper than any in training counts
         as the deepest."""
         for kind, table in self.tables.items():
-            words = words + table(places[kind].clamp(0, len(table.weight) - 1))
+            words = words + table(places[kind].clamp(0, self.depths[kind] - 1))
         return words

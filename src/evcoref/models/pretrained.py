@@ -60,8 +60,8 @@ def load_vocabulary(name: str, transformer: Any, length: int) -> Vocabulary:
     return Vocabulary(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()), special)
 
 
-def save_weights(model: nn.Module, folder: Path) -> None:
-    model.transformer.config.save_pretrained(folder)  # type: ignore[union-attr]
+def save_weights(model: Any, folder: Path) -> None:
+    model.transformer.config.save_pretrained(folder)
     safetensors.torch.save_model(model, str(folder / WEIGHTS))
 
 

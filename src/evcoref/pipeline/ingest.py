@@ -7,6 +7,7 @@ from evcoref.config import Params, Source
 from evcoref.corpora import SAMPLE, jsonl, read_corpus
 from evcoref.corpora.download import download_ecbplus
 from evcoref.corpora.splits import with_splits
+from evcoref.document import Document
 from evcoref.features.language import with_languages
 from evcoref.pipeline.workspace import Workspace
 
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def ingest(params: Params, work: Workspace) -> None:
-    documents = []
+    documents: list[Document] = []
     for source in params.ingest.sources:
         documents += read_corpus(source.format, [_path(source, work)], source.options)
     if unsplit := sum(document.split is None for document in documents):

@@ -1,11 +1,22 @@
 """The sizes past which a document is refused."""
 
-from evcoref.document import Document
+from collections.abc import Iterable
+from typing import Any
+
+from evcoref.document import Document, as_documents
 from evcoref.errors import InputError
 
 DOCUMENT_CHARACTERS = 1_000_000
 DOCUMENT_MENTIONS = 50_000
 MENTION_CHARACTERS = 2_000
+
+
+def accepted(texts_or_documents: str | Document | Iterable[Any]) -> list[Document]:
+    """What `resolve` was given, refused as a whole before any work if one document is at fault."""
+    documents = as_documents(texts_or_documents)
+    for document in documents:
+        check_size(document)
+    return documents
 
 
 def check_size(document: Document) -> None:

@@ -8,12 +8,12 @@ from evcoref.bundle.manifest import Linking, graph_file, read_manifest, verify
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.clustering.linkage import cluster
 from evcoref.config import Precision
-from evcoref.document import Document, Scope, as_documents
+from evcoref.document import Document, Scope
 from evcoref.errors import InputError
 from evcoref.runtime.backend import Backend, OnnxBackend
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import Judge, blend
-from evcoref.runtime.limits import check_size
+from evcoref.runtime.limits import accepted, check_size
 from evcoref.runtime.reading import Reader, Reading
 
 
@@ -50,10 +50,7 @@ class Resolver:
 
         With `scope="collection"` chains also run between documents.
         """
-        documents = as_documents(texts_or_documents)
-        for document in documents:
-            check_size(document)
-        return list(self.stream(documents, scope))
+        return list(self.stream(accepted(texts_or_documents), scope))
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one at a

@@ -62,7 +62,7 @@ def _corefenn1(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Tab
     for pool in pools:
         near = pool.most_similar(params.k, ~np.eye(len(pool.chains), dtype=bool))
         hard = (near & pool.coreferent).any(axis=1) & (near & ~pool.coreferent).any(axis=1)
-        yield hard[:, None] & hard
+        yield np.outer(hard, hard)
 
 
 def _corefenn2(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Table]:

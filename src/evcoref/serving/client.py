@@ -8,9 +8,9 @@ import numpy as np
 import tritonclient.grpc as triton
 from tritonclient.utils import InferenceServerException
 
-from evcoref.document import Document, Scope, as_documents
+from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError, InputError, ServerError
-from evcoref.runtime.limits import check_size
+from evcoref.runtime.limits import accepted, check_size
 from evcoref.serving.protocol import (
     MODEL,
     REQUEST,
@@ -60,10 +60,7 @@ class Client:
 
         With `scope="collection"` chains also run between documents.
         """
-        documents = as_documents(texts_or_documents)
-        for document in documents:
-            check_size(document)
-        return list(self.stream(documents, scope))
+        return list(self.stream(accepted(texts_or_documents), scope))
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one chunk

@@ -18,3 +18,4 @@ def draw_curves(epochs: Iterable[Mapping[str, float]], folder: Path) -> None:
             for name, value in epoch.items():
                 live.log_metric(name, value)
             live.next_step()
+    Path(live.metrics_file).unlink()  # `dvc plots` would try to draw this summary too, and fail.
