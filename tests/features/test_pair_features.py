@@ -8,7 +8,7 @@ from evcoref.features.pairs import FEATURES, pair_features
 from evcoref.features.rivals import rival_features
 from evcoref.features.stories import story_vectors
 from evcoref.features.support import support_features
-from evcoref.features.words import Rarity, lemmas
+from evcoref.features.words import Rarity, lemmas, trigger_lemmas
 from tests.builders.documents import marked, word_vocabulary
 
 
@@ -24,6 +24,11 @@ def features(text, language, pairs):
 def test_lemmas_follow_the_language(language, same):
     found = features("Het huis <ontplofte>. Het is <ontploft>.", language, [[0, 1]])
     assert found[0, BAGS.index("lemma")] == same
+
+
+@pytest.mark.parametrize("trigger", ["kondigt aan", "Aangekondigd", "aan kondigen"])
+def test_a_separated_dutch_verb_has_the_lemma_of_the_whole_one(trigger):
+    assert trigger_lemmas(trigger, "nl") == ["aankondigen"]
 
 
 def test_features_do_not_depend_on_which_mention_comes_first():

@@ -7,7 +7,7 @@ import numpy as np
 from evcoref.clustering.linkage import Links
 from evcoref.document import Scope
 from evcoref.evaluation.tuning import conll_curve
-from evcoref.features.words import lemmas
+from evcoref.features.words import trigger_lemmas
 from evcoref.runtime.groups import Group, related
 from evcoref.runtime.reading import Reading
 
@@ -20,7 +20,7 @@ def same_lemma(readings: Sequence[Reading], scope: Scope, alike: float) -> list[
     for story, _ in related(readings, scope, alike):
         texts = [(m.text_in(r.document.text), r.language) for r in story for m in r.mentions]
         first: dict[str, int] = {}
-        heads = [first.setdefault(" ".join(lemmas(*t)) or t[0], n) for n, t in enumerate(texts)]
+        heads = [first.setdefault(" ".join(trigger_lemmas(*t)), n) for n, t in enumerate(texts)]
         pairs = np.array([pair for pair in enumerate(heads) if pair[0] != pair[1]], np.int64)
         groups.append(
             Group(story, Links(len(texts), pairs.reshape(-1, 2), np.ones(len(pairs), np.float32)))

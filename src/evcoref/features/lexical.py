@@ -9,7 +9,7 @@ from functools import cached_property
 
 from evcoref.document import Mention
 from evcoref.features.tokens import Tokens
-from evcoref.features.words import WORD, Bag, Rarity, lemma, lemmas
+from evcoref.features.words import WORD, Bag, Rarity, lemma, trigger_lemmas
 
 BAGS = ("lemma", "words", "letters", "left", "right", "near", "sentence", "names", "numbers")
 """The bags of each mention, in order."""
@@ -58,7 +58,7 @@ class DocumentWords:
         left, right = range(first - 1, low - 1, -1), range(end, high)
         around = [*left, *right]
         trigger = mention.text_in(tokens.text)
-        words = lemmas(trigger, self._language) or [trigger]
+        words = trigger_lemmas(trigger, self._language)
         spelling = f"<{' '.join(words)}>"
         names = self._fading([n for n in around if self._initials[n].isupper()], math.inf)
         numbers = self._fading([n for n in around if self._initials[n].isdigit()], math.inf)

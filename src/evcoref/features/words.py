@@ -29,6 +29,16 @@ def lemmas(text: str, language: str) -> list[str]:
     return [lemma(word, language) for word in WORD.findall(text)]
 
 
+def trigger_lemmas(trigger: str, language: str) -> list[str]:
+    """Never empty. A Dutch verb gets its particle back: "kondigt aan" is "aankondigen"."""
+    words, found = WORD.findall(trigger), lemmas(trigger, language)
+    if language == "nl" and len(words) == 2:
+        for verb, particle in ((0, 1), (1, 0)):
+            if simplemma.is_known(whole := words[particle].lower() + found[verb], lang=language):
+                return [lemma(whole, language)]
+    return found or [trigger]
+
+
 class Rarity(BaseModel):
     """Inverse document frequencies from the training split.
 

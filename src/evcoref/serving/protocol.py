@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from evcoref.document import Document, Scope, as_documents
+from evcoref.document import Document, Scope
 from evcoref.errors import InputError, explain
 from evcoref.files import decode
-from evcoref.runtime.limits import check_size
+from evcoref.runtime.limits import accepted
 
 MODEL, REQUEST, RESPONSE = "evcoref", "REQUEST", "RESPONSE"
 
@@ -44,10 +44,7 @@ def read_request(row: bytes) -> tuple[list[Document], Scope]:
         raise InputError(
             f'{REQUEST}: {explain(error)}. Send {{"documents": [...], "scope": "document"}}.'
         ) from None
-    documents = as_documents(request.documents)
-    for document in documents:
-        check_size(document)
-    return documents, request.scope or "document"
+    return accepted(request.documents), request.scope or "document"
 
 
 def write_response(documents: Iterable[Document]) -> bytes:
