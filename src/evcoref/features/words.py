@@ -20,7 +20,8 @@ Bag = Mapping[str, float]
 def lemma(word: str, language: str) -> str:
     lower = unicodedata.normalize("NFC", word).lower()
     try:
-        return simplemma.lemmatize(lower, lang=language).lower()
+        # Some Dutch forms give "aan_kondigen" and others "aankondigen".
+        return simplemma.lemmatize(lower, lang=language).lower().replace("_", "")
     except ValueError:  # A language that simplemma has no dictionary for.
         return lower
 
