@@ -78,14 +78,15 @@ multilingual:
   validation: {}
   encoder:
     model: sentence-transformers/paraphrase-multilingual-mpnet-base-v2
-    epochs: 4
+    epochs: 3
+    trigger_repeats: 3
     batch_size: 8
-    learning_rate: 0.00007
+    learning_rate: 0.0001
     head_learning_rate: 0.001
     frozen_layers: 6
     head_steps: 1000
-    pair_weight: 4
-    circle_weight: 0.02
+    pair_weight: 2
+    circle_weight: 0.01
     seed: 42
   arguments:
     extractor: encoder

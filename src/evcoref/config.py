@@ -78,6 +78,8 @@ class EncoderParams(TrainingParams):
     """Whether a window holds as many sentences as fit, or one."""
     structure: tuple[Literal["paragraph", "subsection", "location"], ...] = ()
     """Embeddings for a token's place in the article."""
+    trigger_repeats: PositiveInt = 1
+    """How often an epoch shows each document that is labelled for triggers alone."""
     head_steps: PositiveInt = 600
     """Steps that fit the pair head to the pretrained model, before fine-tuning."""
     circle_scale: PositiveFloat = 20

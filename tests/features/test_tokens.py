@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import transformers
 from hypothesis import given
@@ -12,11 +13,11 @@ from evcoref.features.rows import batch_by_length
 from evcoref.features.tags import (
     IGNORED,
     find_arguments,
-    find_triggers,
     tag_arguments,
     tag_triggers,
 )
 from evcoref.features.tokens import SpecialIds, Vocabulary
+from evcoref.features.triggers import find_triggers
 from evcoref.features.windows import cut_windows
 from evcoref.models.pretrained import load_vocabulary
 from tests.builders.documents import marked, span_of, word_vocabulary
@@ -80,12 +81,28 @@ def test_triggers_come_back_from_their_tags(vocabulary):
     )
     tokens = tokenize(vocabulary, text)
     found = find_triggers(
-        tag_triggers(Document(id="d", text=text, mentions=mentions), tokens), tokens
+        tag_triggers(Document(id="d", text=text, mentions=mentions), tokens), tokens, "en"
     )
     assert [m.trigger for m in found] == ["burned down", "kondigt aan", "overname"]
     assert [(m.start, m.end, m.pieces) for m in found] == [
         (m.start, m.end, m.pieces) for m in mentions
     ]
+
+
+@pytest.mark.parametrize(
+    ("tags", "language", "triggers"),
+    [
+        ([0, 1, 0, 1, 1, 0], "nl", ["kondigt aan", "overname"]),
+        ([0, 1, 0, 1, 0, 0], "nl", ["kondigt aan", "overname"]),
+        ([0, 1, 0, 1, 2, 2], "en", ["kondigt", "overname aan"]),
+        ([0, 0, 0, 0, 4, 1], "nl", []),
+    ],
+    ids=["tagged apart", "particle missed", "no stop at the end", "a piece of nothing"],
+)
+def test_imperfect_tags_still_give_whole_triggers(tags, language, triggers):
+    text = "Ze kondigt de overname aan."
+    found = find_triggers(np.array(tags), tokenize(word_vocabulary(text), text), language)
+    assert [mention.trigger for mention in found] == triggers
 
 
 def test_arguments_come_back_from_their_tags(vocabulary):

@@ -73,3 +73,5 @@ def test_documents_with_triggers_alone_are_spread_over_the_batches():
     batches = data(*documents).batches(2, random.Random(0))
     assert sorted(n for batch in batches for n in batch.documents) == list(range(9))
     assert [sum(n >= 6 for n in batch.documents) for batch in batches] == [1, 1, 1]
+    repeated = data(*documents).batches(2, random.Random(0), repeats=2)
+    assert [sum(n >= 6 for n in batch.documents) for batch in repeated] == [2, 2, 2]

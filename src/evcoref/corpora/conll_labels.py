@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simplemma import is_known, lemmatize
-
+from evcoref.dutch import separable_verb
 from evcoref.errors import InputError
 
 BLANKS = frozenset("-_O")
@@ -116,8 +115,6 @@ def _verb_of(particle: str, nearest_first: list[Mark], tokens: Sequence[Token]) 
     """
     if len(nearest_first) > 1:
         for mark in nearest_first:
-            word = (particle + tokens[mark.tokens[0]].word).lower()
-            # Dutch infinitives end in -n, which tells "aankondigt" from the noun "aansluiting".
-            if is_known(word, lang="nl") and lemmatize(word, lang="nl").endswith("n"):
+            if separable_verb(tokens[mark.tokens[0]].word, particle):
                 return mark
     return nearest_first[0]

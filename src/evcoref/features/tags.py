@@ -1,11 +1,11 @@
-"""Spans as token tags, and back. A word has the tag of its first token."""
+"""Triggers and arguments as token tags. A word has the tag of its first token."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from evcoref.document import Argument, Document, Mention, Span
+from evcoref.document import Argument, Document
 from evcoref.features.tokens import Ints, Tokens
 
 IGNORED = -100
@@ -32,25 +32,6 @@ def tag_triggers(document: Document, tokens: Tokens) -> Ints:
     return tags
 
 
-def find_triggers(tags: Ints, tokens: Tokens) -> tuple[Mention, ...]:
-    triggers: list[list[list[int]]] = []  # Trigger, piece, [first token, end token].
-    split: list[list[int]] = []
-    for first, end in pairwise(tokens.words.tolist()):
-        tag = tags[first]
-        if tag == OUTSIDE:
-            continue
-        sentence = tokens.sentence(tokens.sentence_of(first))
-        if tag == REST:
-            if split and split[0][0] in sentence:
-                _extend(split, first, end)
-        elif tag == INSIDE and triggers and triggers[-1][-1][1] == first != sentence.start:
-            triggers[-1][-1][1] = end
-        elif any(map(str.isalnum, _span_text(tokens, first, end))):
-            triggers.append([[first, end]])
-            split = triggers[-1] if tag == SPLIT else split
-    return tuple(_mention(f"m{n}", pieces, tokens) for n, pieces in enumerate(triggers, 1))
-
-
 def tag_arguments(arguments: Iterable[Argument], context: range, tokens: Tokens) -> Ints:
     """Tags for the tokens of `context`. Each role is one of ROLES."""
     tags = np.zeros(len(context), dtype=np.int64)
@@ -70,31 +51,9 @@ def find_arguments(tags: Sequence[int], context: range, tokens: Tokens) -> tuple
             role, inside = divmod(tag - 1, 2)
             if inside and found and found[-1][1:] == [first, role]:
                 found[-1][1] = end
-            elif any(map(str.isalnum, _span_text(tokens, first, end))):
+            elif tokens.is_word(range(first, end)):
                 found.append([first, end, role])
     return tuple(
         Argument(start=tokens.starts[first], end=tokens.ends[end - 1], role=ROLES[role])
         for first, end, role in found
-    )
-
-
-def _extend(pieces: list[list[int]], first: int, end: int) -> None:
-    if pieces[-1][1] == first:
-        pieces[-1][1] = end
-    else:
-        pieces.append([first, end])
-
-
-def _span_text(tokens: Tokens, first: int, end: int) -> str:
-    return tokens.text[tokens.starts[first] : tokens.ends[end - 1]]
-
-
-def _mention(name: str, pieces: list[list[int]], tokens: Tokens) -> Mention:
-    spans = tuple(Span(start=tokens.starts[a], end=tokens.ends[b - 1]) for a, b in pieces)
-    return Mention(
-        id=name,
-        start=spans[0].start,
-        end=spans[-1].end,
-        trigger=" ".join(_span_text(tokens, *piece) for piece in pieces),
-        pieces=spans if len(spans) > 1 else (),
     )

@@ -44,6 +44,13 @@ class Tokens:
         first = min(int(self.ends.searchsorted(span.start, "right")), len(self.ids) - 1)
         return range(first, max(int(self.starts.searchsorted(span.end)), first + 1))
 
+    def text_of(self, tokens: range) -> str:
+        return self.text[self.starts[tokens[0]] : self.ends[tokens[-1]]]
+
+    def is_word(self, tokens: range) -> bool:
+        """As opposed to punctuation."""
+        return any(map(str.isalnum, self.text_of(tokens)))
+
     def sentence_of(self, token: int) -> int:
         return int(self.sentences.searchsorted(token, "right")) - 1
 

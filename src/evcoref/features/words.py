@@ -12,6 +12,8 @@ import simplemma
 from pydantic import BaseModel, ConfigDict
 from scipy import sparse
 
+from evcoref.dutch import separable_verb
+
 WORD = re.compile(r"\d+(?:[.,:]\d+)*|(?:[^\W\d_][\u0300-\u036f]*)+")
 Bag = Mapping[str, float]
 
@@ -32,12 +34,11 @@ def lemmas(text: str, language: str) -> list[str]:
 
 def trigger_lemmas(trigger: str, language: str) -> list[str]:
     """Never empty. A Dutch verb gets its particle back: "kondigt aan" is "aankondigen"."""
-    words, found = WORD.findall(trigger), lemmas(trigger, language)
-    if language == "nl" and len(words) == 2:
-        for verb, particle in ((0, 1), (1, 0)):
-            if simplemma.is_known(whole := words[particle].lower() + found[verb], lang=language):
-                return [lemma(whole, language)]
-    return found or [trigger]
+    words = WORD.findall(trigger)
+    is_pair = language == "nl" and len(words) == 2
+    if is_pair and (whole := separable_verb(*words) or separable_verb(*reversed(words))):
+        return [lemma(whole, language)]
+    return lemmas(trigger, language) or [trigger]
 
 
 class Rarity(BaseModel):

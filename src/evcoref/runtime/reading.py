@@ -11,8 +11,9 @@ from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate, mention_inputs
 from evcoref.features.rows import batch_by_length
-from evcoref.features.tags import find_arguments, find_triggers
+from evcoref.features.tags import find_arguments
 from evcoref.features.tokens import Floats, Ints, Tokens
+from evcoref.features.triggers import find_triggers
 from evcoref.features.windows import cut_windows, token_columns, window_inputs, windows_over
 from evcoref.runtime.backend import Backend
 
@@ -67,7 +68,7 @@ class Reader:
             if regions is not None:
                 windows = windows_over(windows, list(map(tokens.covering, regions)))
             states, tags = self._encode(columns, windows)
-            mentions = find_triggers(tags, tokens) if document.text.strip() else ()
+            mentions = find_triggers(tags, tokens, language)
             sites = [locate(mention, tokens) for mention in mentions]
         else:
             mentions = in_text_order(document.mentions)

@@ -83,7 +83,7 @@ class EncoderTask(Task):
         warm_start(self.model, self.parts, self.data, self.params)
 
     def batches(self, chance: random.Random) -> list[Batch]:
-        return self.data.batches(self.params.batch_size, chance)
+        return self.data.batches(self.params.batch_size, chance, self.params.trigger_repeats)
 
     def dev_score(self) -> float:
         """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""

@@ -55,14 +55,14 @@ class EncoderData:
         self._across = len(self._stories) < len(self.examples)
         self._vectors = story_vectors([example.profile.bag for example in self.examples])
 
-    def batches(self, size: int, chance: random.Random) -> list[Batch]:
-        """Each document once. A batch mixes a story with its look-alike: the hard negatives."""
+    def batches(self, size: int, chance: random.Random, repeats: int = 1) -> list[Batch]:
+        """One epoch. A batch mixes a story with its look-alike: the hard negatives."""
         groups = list(self._with_look_alikes(chance))
         for group in groups:
             chance.shuffle(group)
         order = [document for group in groups for document in group]
         # Documents with triggers alone need no company, and teach most when spread over all steps.
-        loose = [n for n in order if self._triggers_only[n]]
+        loose = [n for n in order if self._triggers_only[n]] * repeats
         order = [n for n in order if not self._triggers_only[n]]
         firsts = range(0, len(order), size)
         batches = [
