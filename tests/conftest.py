@@ -47,3 +47,16 @@ def trained(tmp_path_factory, tiny_model):
 def bundle(trained):
     """A bundle with a judge that runs."""
     return trained.model
+
+
+@pytest.fixture(scope="session")
+def triton():
+    """Triton's environment, in the user's real cache: it takes a download to install."""
+    from evcoref.errors import ServerError
+    from evcoref.serving.environment import check_platform, prepare
+
+    try:
+        check_platform()
+    except ServerError as error:
+        pytest.skip(str(error))
+    return prepare()

@@ -7,7 +7,7 @@ from evcoref.clustering.linkage import Links
 from evcoref.document import Argument
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.tuning import THRESHOLDS, best_threshold
+from evcoref.evaluation.tuning import THRESHOLDS, best_threshold, conll_curve
 from evcoref.features.lexical import Profile
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
@@ -46,6 +46,15 @@ def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
         "BothA": (100, 100),
         "HasA": (pytest.approx(200 / 3), 67),
     }
+
+
+def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
+    documents = [marked("<fire|1> <fire|1> <vote|2>", "en"), marked("<brand> <brand>", "nl")]
+    readings = list(map(reading, documents))
+    groups = same_lemma(readings, "document", 0.5)
+    outcome = Outcome(documents, readings, groups, Linking(threshold=0.5), "document", "span")
+    assert outcome.chains()["singletons"]["conll"] == conll_curve(groups, "document")[0] == 100
+    assert outcome.triggers()["f1"] == 100
 
 
 def test_the_threshold_is_the_middle_of_a_broad_hill_not_a_spike():

@@ -33,7 +33,7 @@ def finished(tmp_path_factory, params):
         "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
         "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "120",
     }
-    project.python("flows.pipeline", **settings)
+    project.log = project.python("flows.pipeline", **settings).stderr
     return project
 
 
@@ -51,7 +51,7 @@ def stages_run(done):
 def test_the_flow_runs_each_stage_as_a_task_and_leaves_a_bundle(finished):
     with sqlite3.connect(finished.root / "prefect/prefect.db") as database:
         assert database.execute("select state_type from flow_run").fetchall() == [("COMPLETED",)]
-    assert list(yaml.safe_load((finished.root / "dvc.lock").read_text())["stages"]) == NAMES
+    assert re.findall(r"Task run '(\w+)' - Finished in state Completed", finished.log) == NAMES
     assert Resolver.load(finished.root / "artifacts/model").judge
     assert (finished.root / "model_repository/evcoref/config.pbtxt").exists()
 

@@ -3,13 +3,14 @@
 import pytest
 import yaml
 
-from evcoref import Resolver
+from evcoref import Client, Resolver
 from evcoref.config import Params, parse_params
 from evcoref.errors import ConfigError, InputError
 from evcoref.evaluation.comparison import Comparison, changed
 from evcoref.pipeline.ingest import ingest
 from evcoref.pipeline.train import train
 from evcoref.pipeline.workspace import Workspace, read_json
+from evcoref.serving.server import serve
 from tests.builders.ldc import write_releases
 from tests.builders.models import sample_documents
 from tests.builders.params import shrunk
@@ -94,6 +95,13 @@ def test_encore_runs_every_stage_in_both_scopes_and_takes_deeper_articles(encore
         assert [bool(mention.cluster) for mention in found.mentions] == [True, True]
     with pytest.raises(InputError, match="trained for nl"):
         resolver.resolve([{"id": "a", "text": "Fire", "language": "en-GB"}])
+
+
+def test_triton_serves_the_discourse_judge_like_any_other(encore, triton):
+    articles = [document for document in sample_documents() if document.language == "nl"][:4]
+    with serve(encore.model) as server, Client(server.address) as client:
+        served = client.resolve(articles, "collection")
+    assert served == Resolver.load(encore.model).resolve(articles, "collection")
 
 
 @pytest.mark.parametrize("name", COMPARISONS)

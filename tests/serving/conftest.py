@@ -2,21 +2,9 @@ import shutil
 
 import pytest
 
-from evcoref.errors import ServerError
 from evcoref.pipeline.workspace import Corpus
 from evcoref.serving.client import Client
-from evcoref.serving.environment import check_platform, prepare
 from evcoref.serving.server import serve
-
-
-@pytest.fixture(scope="session")
-def triton():
-    """Triton's environment, in the user's real cache: it takes a download to install."""
-    try:
-        check_platform()
-    except ServerError as error:
-        pytest.skip(str(error))
-    return prepare()
 
 
 @pytest.fixture(scope="session")
