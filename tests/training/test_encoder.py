@@ -2,13 +2,16 @@ import pytest
 
 from evcoref.config import EncoderParams
 from evcoref.errors import ConfigError
+from evcoref.models.trained import quick_reader
 from evcoref.training import loop
 from evcoref.training.encoder import EncoderTask, train_encoder
 from tests.builders.models import sample_documents
 
 
-def train(folder, **params):
-    train, dev = ([d for d in sample_documents() if d.split == s] for s in ("train", "dev"))
+def train(folder, documents=None, **params):
+    train, dev = (
+        [d for d in documents or sample_documents() if d.split == s] for s in ("train", "dev")
+    )
     settings = EncoderParams(epochs=1, head_steps=10, **params)
     train_encoder(train, dev, settings, folder / "encoder", loop.Run.of(folder, "encoder"))
     return (folder / "encoder/model.safetensors").read_bytes()
@@ -33,6 +36,16 @@ def test_a_killed_encoder_run_ends_with_the_weights_of_an_unbroken_one(
     assert train(tmp_path, model=tiny_model("bert")) == unbroken
     assert len(batches) == 9 + 1  # 36 documents in fours, and the step that died.
     assert not (tmp_path / "checkpoints/encoder").exists()
+
+
+def test_a_corpus_without_types_or_arguments_gives_a_model_that_invents_none(tiny_model, tmp_path):
+    bare = [
+        d.replace(mentions=tuple(m.replace(type=None, arguments=()) for m in d.mentions))
+        for d in sample_documents()
+    ]
+    train(tmp_path, bare, model=tiny_model("bert"))
+    with quick_reader(tmp_path / "encoder") as reader:
+        assert {(m.type, m.arguments) for m in reader.read(bare[0]).mentions} == {(None, ())}
 
 
 def test_a_missing_model_or_too_long_a_window_is_named(tiny_model, tmp_path):

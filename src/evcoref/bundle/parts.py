@@ -17,6 +17,8 @@ class EncoderSpec(Section):
     packed: bool
     types: tuple[str, ...]
     languages: tuple[str, ...]
+    arguments: bool = True
+    """False if the corpus had none, so that the argument head has learnt nothing."""
     depths: dict[str, int] = {}
     """The structure embeddings in use, and how many values of each training has seen."""
 

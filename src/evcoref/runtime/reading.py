@@ -88,10 +88,8 @@ class Reader:
             if not states.size:
                 states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
             for row, n in enumerate(batch):
-                span, inner = (
-                    slice(windows[n].start, windows[n].stop),
-                    slice(1, 1 + len(windows[n])),
-                )
+                span = slice(windows[n].start, windows[n].stop)
+                inner = slice(1, 1 + len(windows[n]))
                 states[span] = outputs["states"][row, inner]
                 tags[span] = outputs["triggers"][row, inner].argmax(axis=-1)
         return states, tags
@@ -100,7 +98,7 @@ class Reader:
         self, mentions: Sequence[Mention], sites: Sequence[Site], tokens: Tokens, states: Floats
     ) -> tuple[tuple[Mention, ...], Floats]:
         described, vectors = [], []
-        types = self._parts.spec.types or (None,)
+        spec = self._parts.spec
         for first in range(0, len(sites), _BATCH_MENTIONS):
             batch = sites[first : first + _BATCH_MENTIONS]
             inputs = mention_inputs(batch)
@@ -112,11 +110,10 @@ class Reader:
             vectors.append(outputs["vectors"])
             kinds, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
             for n, site in enumerate(batch):
-                arguments = find_arguments(roles[n], site.context, tokens)
+                found = find_arguments(roles[n], site.context, tokens) if spec.arguments else ()
+                kind = spec.types[kinds[n]] if spec.types else None
                 described.append(
-                    mentions[first + n].replace(
-                        type=types[kinds[n]], arguments=arguments, cluster=None
-                    )
+                    mentions[first + n].replace(type=kind, arguments=found, cluster=None)
                 )
         return tuple(described), np.concatenate(vectors or [np.zeros((0, 1, 0), np.float32)])
 

@@ -9,6 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from evcoref.arguments.roles import labelled_arguments, links_arguments
 from evcoref.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.clustering.gold import gold_stories
 from evcoref.config import EncoderParams
@@ -45,12 +46,14 @@ def train_encoder(
     transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
     vocabulary = load_vocabulary(params.model, transformer, params.window)
     languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
+    linked = links_arguments(train)
     spec = EncoderSpec(
         special=vocabulary.special,
         window=params.window - 2,  # Less the first token and the separator.
         packed=params.packed,
         types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
         languages=languages,
+        arguments=any(any(labelled_arguments(d, linked) or ()) for d in train),
         depths=depths(train, params.structure),
     )
     rarity = Rarity.count(
