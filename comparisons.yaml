@@ -157,6 +157,7 @@ encoder-structure:  # Whether the one-pass encoder gains from structure embeddin
     evaluate.judged: uncertain
     evaluate.clustering: average
     evaluate.triggers: []
+    evaluate.documents:
     evaluate.precision: fp32
   columns:
     Within documents: dev.gold.document.model.singletons.conll

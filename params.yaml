@@ -198,6 +198,7 @@ ecbplus-judge:
     judged: all
     clustering: greedy
     triggers: [gold]
+    documents: 70
     precision: int8
 
 # The Dutch discourse model as published, on a WebAnno or INCEpTION export such as ENCORE's.

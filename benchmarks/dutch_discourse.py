@@ -53,9 +53,10 @@ def main(coref_event: Path, model: str, seed: int) -> None:
         params = JudgeParams(
             model=model,
             prompt=prompt,
-            epochs=3,
-            batch_size=32,
-            learning_rate=3e-5,
+            epochs=2,
+            frozen_layers=6,
+            batch_size=48,
+            learning_rate=7e-5,
             head_learning_rate=1e-3,
             seed=seed,
         )

@@ -165,6 +165,8 @@ class EvaluateParams(Section):
     """The judge's share in a judged pair's score. None is tuned on dev; 1 where all are judged."""
     triggers: tuple[Triggers, ...] = ("gold", "encoder")
     """The mentions that test is scored on."""
+    documents: PositiveInt | None = None
+    """Use only this many random documents of dev and of test. None is all."""
     match: Literal["span", "start"] = "span"
     backend: Literal["onnx", "torch"] = "onnx"
     """`torch` scores the weights of the fp32 graphs, on a GPU if there is one."""

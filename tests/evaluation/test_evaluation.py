@@ -77,6 +77,12 @@ def test_the_scores_in_a_bundle_are_those_that_it_earns(trained, scope):
     assert stated == earned.as_dict()
 
 
+def test_a_sample_of_the_corpus_is_the_same_every_time(trained):
+    corpus = Corpus.read(trained.corpus)
+    assert [len(corpus.sample(20)[split]) for split in ("train", "dev", "test")] == [20, 14, 14]
+    assert corpus.sample(3) == corpus.sample(3)
+
+
 def test_no_graph_names_a_folder_of_the_machine_that_exported_it(bundle):
     graphs = list(bundle.glob("*/*.onnx"))
     assert len(graphs) == 10

@@ -59,7 +59,7 @@ def export_graph(
         shutil.copyfile(fp32, int8)
     else:
         with _quiet():
-            quantize(fp32, int8)
+            quantize(fp32, int8, sensitive=name == "judge")
     return signature, error
 
 

@@ -35,6 +35,7 @@ class Candidate:
 
 def evaluate(params: Params, work: Workspace) -> None:
     settings, corpus = params.evaluate, Corpus.read(work.arguments)
+    corpus = corpus.sample(settings.documents)
     candidates = {p: _candidate(p, corpus["dev"], settings, work) for p in _precisions(settings)}
     on_dev = {p: {s: t.conll for s, t in c.tuned.items()} for p, c in candidates.items()}
     precision = choose_precision(on_dev, settings.int8_tolerance)
@@ -65,6 +66,7 @@ def evaluate(params: Params, work: Workspace) -> None:
         }
     results = {
         "backend": settings.backend,
+        "documents": {"dev": len(corpus["dev"]), "test": len(corpus["test"])},
         "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
         "dev_conll_by_precision": on_dev,
         "dev": {"gold": dev},
@@ -125,4 +127,5 @@ def _read_test(
     )
     if not documents:
         raise ConfigError("to score `stored` triggers, name them in arguments.stored_triggers.")
-    return list(map(reader.read, documents))
+    scored = {document.id for document in corpus["test"]}
+    return [reader.read(document) for document in documents if document.id in scored]

@@ -1,9 +1,10 @@
 """Where the stages keep their outputs."""
 
 import json
+import random
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from evcoref.corpora import jsonl
 from evcoref.document import Document, Split
@@ -48,6 +49,13 @@ class Corpus:
     @classmethod
     def read(cls, file: Path) -> "Corpus":
         return cls(list(jsonl.read([file])))
+
+    def sample(self, size: int | None) -> "Corpus":
+        """At most `size` documents of each split, the same ones every time."""
+        if size is None:
+            return self
+        shuffled = Corpus(random.Random(0).sample(self.documents, len(self.documents)))
+        return Corpus([d for split in get_args(Split) for d in shuffled[split][:size]])
 
     def __getitem__(self, split: Split) -> list[Document]:
         return [document for document in self.documents if document.split == split]
