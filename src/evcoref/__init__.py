@@ -13,16 +13,19 @@ os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
 if TYPE_CHECKING:
     from evcoref.document import Document, Mention
+    from evcoref.events import Event, list_events
     from evcoref.runtime.resolver import Resolver
     from evcoref.serving.client import Client
 
-__all__ = ["Client", "Document", "Mention", "Resolver"]
+__all__ = ["Client", "Document", "Event", "Mention", "Resolver", "list_events"]
 
 _HOMES = {
     "Client": "evcoref.serving.client",
     "Document": "evcoref.document",
+    "Event": "evcoref.events",
     "Mention": "evcoref.document",
     "Resolver": "evcoref.runtime.resolver",
+    "list_events": "evcoref.events",
 }
 
 

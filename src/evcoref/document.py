@@ -57,6 +57,9 @@ class Mention(Span):
     """The parts of a discontinuous trigger, all between `start` and `end`."""
     cluster: str | None = None
     """Equal strings mean the same event, in any document. None is a chain of its own."""
+    confidence: float | None = None
+    """Predicted with `cluster`: how likely the mention's link to the rest of its chain is, or, for
+    a mention that stands alone, that it has no such link."""
     type: str | None = None
     arguments: tuple[Argument, ...] = ()
 
