@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from evcoref.bundle.manifest import Linking
 from evcoref.config import EvaluateParams
 from evcoref.document import Scope
-from evcoref.evaluation.tuning import best_threshold, conll_curve
+from evcoref.evaluation.tuning import best_threshold, conll_curve, scores_by_threshold
+from evcoref.metrics.coreference import Scores
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import blend
 from evcoref.runtime.reading import Reading
@@ -23,8 +22,8 @@ class Tuned:
     groups: list[Group]
     """Dev's pair scores under `linking`."""
     conll: float
-    curve: np.ndarray
-    """CoNLL F1 of those scores at each of THRESHOLDS."""
+    curve: list[Scores]
+    """At each of THRESHOLDS."""
 
 
 def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: EvaluateParams) -> Tuned:
@@ -57,5 +56,5 @@ def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: Evalu
         # Which pairs are uncertain depends on the threshold, so then it must stay where it is.
         threshold = threshold_for(groups) if every_pair else linking.threshold
         linking = linking.model_copy(update={"judge_weight": weight, "threshold": threshold})
-    curve = conll_curve(groups, scope, params.clustering)
+    curve = scores_by_threshold(groups, scope, params.clustering)
     return Tuned(linking, groups, conll(groups, linking.threshold), curve)

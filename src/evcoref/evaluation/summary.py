@@ -1,11 +1,12 @@
 """The full scores, cut down for `dvc metrics` and laid out for `dvc plots`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evcoref.document import Scope
 from evcoref.evaluation.linking import Tuned
 from evcoref.evaluation.tuning import THRESHOLDS
+from evcoref.metrics.coreference import Scores
 
 _METRICS = "muc", "bcub", "ceafm", "ceafe", "blanc", "lea"
 
@@ -25,7 +26,7 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
     # dvc.yaml names both scopes, and a plot fails on a column that is not there.
     thresholds = [
         {"threshold": threshold, "document": None, "collection": None}
-        | {scope: round(result.curve[n], 2) for scope, result in tuned.items()}
+        | {k: v for scope, result in tuned.items() for k, v in _point(scope, result.curve[n])}
         for n, threshold in enumerate(THRESHOLDS.tolist())
     ]
     metrics = [
@@ -40,6 +41,13 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
         if system != "triggers"
     ]
     return {"thresholds": thresholds, "by_metric": metrics}
+
+
+def _point(scope: Scope, scores: Scores) -> Iterator[tuple[str, float]]:
+    yield scope, round(scores.conll, 2)
+    for side in ("precision", "recall"):
+        values = [getattr(metric, side) for metric in (scores.muc, scores.bcub, scores.ceafe)]
+        yield f"{scope}_{side}", round(sum(values) / len(values), 2)
 
 
 def _few(scores: Mapping[str, Any], split: str, triggers: str) -> dict[str, float]:

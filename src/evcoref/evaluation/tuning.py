@@ -8,7 +8,7 @@ from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
 from evcoref.clustering.linkage import Links, components, merges
 from evcoref.config import Clustering
 from evcoref.document import Document, Scope
-from evcoref.metrics.coreference import score_chains
+from evcoref.metrics.coreference import Scores, score_chains
 from evcoref.runtime.groups import Group
 
 THRESHOLDS = np.linspace(0.05, 0.95, 37).round(3)
@@ -19,13 +19,13 @@ def scopes_of(documents: Sequence[Document]) -> tuple[Scope, ...]:
     return ("document", "collection") if crosses_documents(documents) else ("document",)
 
 
-def conll_curve(
+def scores_by_threshold(
     groups: Sequence[Group],
     scope: Scope,
     method: Clustering = "average",
     thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
-) -> np.ndarray:
-    """CoNLL F1, singletons counted, at each threshold."""
+) -> list[Scores]:
+    """Singletons are counted."""
     documents = [reading.gold for group in groups for reading in group.readings]
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
@@ -39,8 +39,17 @@ def conll_curve(
             {n: found[n] for n in scored},
             document_of=home.tolist().__getitem__ if scope == "document" else None,
         )
-        curve.append(scores.conll)
-    return np.array(curve)
+        curve.append(scores)
+    return curve
+
+
+def conll_curve(
+    groups: Sequence[Group],
+    scope: Scope,
+    method: Clustering = "average",
+    thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
+) -> np.ndarray:
+    return np.array([s.conll for s in scores_by_threshold(groups, scope, method, thresholds)])
 
 
 def best_threshold(curve: np.ndarray) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from typing import Any
 from evcoref.bundle.manifest import Linking, graph_file
 from evcoref.bundle.parts import load_parts
 from evcoref.config import EvaluateParams, Params, Precision, Triggers
+from evcoref.corpora import jsonl
 from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
 from evcoref.evaluation.baseline import same_lemma, tune_baseline
@@ -19,7 +20,7 @@ from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json,
 from evcoref.runtime.backend import Backend, OnnxBackend
 from evcoref.runtime.groups import Group
 from evcoref.runtime.reading import Reader, Reading
-from evcoref.runtime.resolver import Resolver
+from evcoref.runtime.resolver import Resolver, name_chains
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +78,9 @@ def evaluate(params: Params, work: Workspace) -> None:
     write_json(work.evaluation / "scores.json", results)
     for name, rows in plots(results, chosen.tuned).items():
         write_json(work.evaluation / f"{name}.json", rows)
+    for scope, tuned in chosen.tuned.items():
+        resolved = name_chains(chosen.dev, tuned.groups, tuned.linking, scope)
+        jsonl.write(work.evaluation / f"dev_{scope}.jsonl", resolved)
     write_json(work.metrics("evaluate"), headline(results))
 
 
