@@ -4,8 +4,11 @@ import logging
 import signal
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
+
+from evcoref.cli.connection import pem_option
 
 log = logging.getLogger(__name__)
 
@@ -14,8 +17,12 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @click.command()
+@click.option("--model", metavar="DIR", type=Path, help="A bundle, such as artifacts/model.")
 @click.option(
-    "--model", metavar="DIR", type=Path, required=True, help="A bundle, such as artifacts/model."
+    "--repository",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Serve this folder's live version, and take rollouts. --model is used only if it has none.",
 )
 @click.option(
     "--grpc-port", metavar="N", type=_PORT, default=8001, show_default=True, help="0 is any port."
@@ -26,31 +33,40 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
     metavar="ADDRESS",
     default="127.0.0.1",
     show_default=True,
-    help="Listen on this IPv4 address. Calls are neither encrypted nor authenticated.",
+    help="Listen on this IPv4 address.",
 )
-def serve(model: Path, grpc_port: int, metrics_port: int | None, host: str) -> None:
+@pem_option("--tls-cert", "Use TLS, with this certificate.")
+@pem_option("--tls-key", "Its private key.")
+@pem_option("--tls-ca", "Admit only clients with a certificate from this authority.")
+def serve(
+    model: Path | None,
+    tls_ca: Path | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    **options: Any,
+) -> None:
     """Serve a model over gRPC with NVIDIA Triton, until interrupted.
 
-    The first run installs Triton under ~/.cache/evcoref, or under $EVCOREF_CACHE.
+    The first run installs Triton under ~/.cache/evcoref, or under $EVCOREF_CACHE. A rollout needs
+    the key in $EVCOREF_SERVER_KEY or, if that is not set, the one made in the repository's `.key`.
     """
+    if model is None and options["repository"] is None:
+        raise click.UsageError("give --model DIR, --repository DIR or both.")
+    from evcoref.serving.server import serve
+    from evcoref.serving.tls import Tls
+
+    tls = Tls(tls_ca, tls_cert, tls_key) if tls_ca or tls_cert or tls_key else None
     previous = {number: signal.signal(number, _interrupt) for number in _SIGNALS}
     try:
-        with suppress(KeyboardInterrupt):
-            _serve(model, grpc_port, metrics_port, host)
+        with suppress(KeyboardInterrupt), serve(model, tls=tls, **options) as server:
+            if server.metrics_url:
+                log.info("Metrics are at %s", server.metrics_url)
+            log.info("Ready: serving gRPC on %s. Stop with Ctrl-C.", server.address)
+            server.wait()
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
     log.info("Stopped.")
-
-
-def _serve(model: Path, grpc_port: int, metrics_port: int | None, host: str) -> None:
-    from evcoref.serving.server import serve
-
-    with serve(model, grpc_port, metrics_port, host) as server:
-        if server.metrics_url:
-            log.info("Metrics are at %s", server.metrics_url)
-        log.info("Ready: serving gRPC on %s. Stop with Ctrl-C.", server.address)
-        server.wait()
 
 
 def _interrupt(*_: object) -> None:

@@ -1,48 +1,49 @@
-"""`Resolver`'s interface, over gRPC."""
+"""`Resolver`'s interface over gRPC, blocking and for asyncio."""
 
-import re
-from collections.abc import Iterable, Iterator
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any, Self
 
-import numpy as np
-import tritonclient.grpc as triton
+import tritonclient.grpc
+import tritonclient.grpc.aio
 from tritonclient.utils import InferenceServerException
 
 from evcoref.document import Document, Scope
-from evcoref.errors import ConfigError, InputError, ServerError
-from evcoref.runtime.limits import accepted, check_size
-from evcoref.serving.protocol import (
-    MODEL,
-    REQUEST,
-    RESPONSE,
-    check_request_size,
-    read_response,
-    write_request,
-)
+from evcoref.errors import ConfigError
+from evcoref.serving.connection import connection_options
+from evcoref.serving.exchange import Answer, Exchange, Steps
+from evcoref.serving.tls import Tls
 
-CHUNK_DOCUMENTS = 32
-CHUNK_BYTES = 100_000
-"""Seconds of work, so that other clients get their turn and a timeout suits any amount of input."""
+Inputs = str | Document | Iterable[Any]
 
 
-class Client:
-    def __init__(self, address: str, timeout: float | None = 600) -> None:
-        """`address` is HOST:PORT. `timeout` is in seconds, for each request."""
-        parts = re.fullmatch(r"([^/\s]+):(\d{1,5})", address)
-        if not parts or not 0 < int(parts[2]) < 2**16:
-            raise ConfigError(
-                f"server address {address!r} is not HOST:PORT. Write it like 127.0.0.1:8001."
-            )
-        self.address, self.timeout = address, timeout
-        local = re.fullmatch(r"localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]", parts[1])
-        options = {
-            "grpc.max_receive_message_length": -1,  # The default is 4 MB.
-            # gRPC would send even a call to this machine through `http_proxy`.
-            "grpc.enable_http_proxy": int(not local),
-            # Or a new client would sit out the pause after another's failure to connect.
-            "grpc.use_local_subchannel_pool": 1,
-        }
-        self._triton = triton.InferenceServerClient(address, channel_args=list(options.items()))
+class _Connected:
+    _connect: Any
+
+    def __init__(
+        self,
+        address: str,
+        timeout: float | None = 600,
+        *,
+        retries: int = 6,
+        tls: Tls | None = None,
+        version: int | None = None,
+    ) -> None:
+        """`address` is HOST:PORT. `timeout` is in seconds, for each request with its `retries`.
+
+        Calls go to the live version, unless `version` names one that is staged.
+        """
+        if retries < 0 or (timeout is not None and not timeout > 0):
+            raise ConfigError("the timeout must be above 0, and retries 0 or more.")
+        self._exchange = Exchange(address, timeout, retries, version)
+        self._triton = self._connect(**connection_options(address, tls))
+
+
+class Client(_Connected):
+    """Threads may share one."""
+
+    _connect = tritonclient.grpc.InferenceServerClient
 
     def __enter__(self) -> Self:
         return self
@@ -53,66 +54,70 @@ class Client:
     def close(self) -> None:
         self._triton.close()
 
-    def resolve(
-        self, texts_or_documents: str | Document | Iterable[Any], scope: Scope = "document"
-    ) -> list[Document]:
+    def resolve(self, texts_or_documents: Inputs, scope: Scope = "document") -> list[Document]:
         """The documents in their given order, with a `cluster` on each mention.
 
         With `scope="collection"` chains also run between documents.
         """
-        return list(self.stream(accepted(texts_or_documents), scope))
+        return self.answer(texts_or_documents, scope).documents
+
+    def answer(self, texts_or_documents: Inputs, scope: Scope = "document") -> Answer:
+        """`resolve`, with the version that answered."""
+        return next(self._run(self._exchange.whole(texts_or_documents, scope)))
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one chunk
         at a time. A collection is one request."""
-        encoded = map(_encode, documents)
-        for chunk in _chunks(encoded) if scope == "document" else [encoded]:
-            yield from read_response(self._call(write_request(chunk, scope)))
+        for answer in self._run(self._exchange.parts(documents, scope)):
+            yield from answer.documents
 
-    def _call(self, row: bytes) -> bytes:
-        check_request_size(len(row))
-        tensor = triton.InferInput(REQUEST, [1, 1], "BYTES")
-        tensor.set_data_from_numpy(np.array([[row]], dtype=object))
-        try:
-            result = self._triton.infer(MODEL, [tensor], client_timeout=self.timeout)
-        except InferenceServerException as error:
-            raise self._explain(error) from None
-        return result.as_numpy(RESPONSE)[0, 0]
-
-    def _explain(self, error: InferenceServerException) -> Exception:
-        server, cause = f"the server at {self.address}", error.message()
-        match (error.status() or "").removeprefix("StatusCode."):
-            case "INVALID_ARGUMENT":
-                return InputError(cause)
-            case "DEADLINE_EXCEEDED":
-                return ServerError(
-                    f"{server} gave no answer in {self.timeout:g} seconds. Send fewer documents "
-                    "at a time, or raise the client's timeout."
-                )
-            case "UNAVAILABLE":
-                return ServerError(
-                    f"cannot reach {server} ({cause}). Check the address, or start one with "
-                    "`evcoref serve --model DIR` and wait until it is ready."
-                )
-            case "NOT_FOUND" | "UNIMPLEMENTED":
-                return ServerError(f"{server} does not serve evcoref ({cause}). Check the address.")
-        return ServerError(f"{server} failed: {cause}")
+    def _run(self, steps: Steps) -> Iterator[Answer]:
+        for step in steps:
+            if isinstance(step, Answer):
+                yield step
+                continue
+            time.sleep(step.pause)
+            try:
+                step.result = self._triton.infer(**step.arguments)
+            except InferenceServerException as error:
+                step.result = error
 
 
-def _encode(document: Document) -> bytes:
-    check_size(document)
-    return document.to_json().encode()
+class AsyncClient(_Connected):
+    """`Client` for asyncio. Make it inside the loop that will use it."""
 
+    _connect = tritonclient.grpc.aio.InferenceServerClient
 
-def _chunks(documents: Iterable[bytes]) -> Iterator[list[bytes]]:
-    """A document above `CHUNK_BYTES` goes alone. No input is one empty chunk, so that a wrong
-    address or scope is still an error."""
-    chunk: list[bytes] = []
-    size = 0
-    for document in documents:
-        if chunk and (len(chunk) == CHUNK_DOCUMENTS or size + len(document) > CHUNK_BYTES):
-            yield chunk
-            chunk, size = [], 0
-        chunk.append(document)
-        size += len(document)
-    yield chunk
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._triton.close()
+
+    async def resolve(
+        self, texts_or_documents: Inputs, scope: Scope = "document"
+    ) -> list[Document]:
+        return (await self.answer(texts_or_documents, scope)).documents
+
+    async def answer(self, texts_or_documents: Inputs, scope: Scope = "document") -> Answer:
+        (answer,) = [a async for a in self._run(self._exchange.whole(texts_or_documents, scope))]
+        return answer
+
+    async def stream(self, documents: Iterable[Document], scope: Scope) -> AsyncIterator[Document]:
+        async for answer in self._run(self._exchange.parts(documents, scope)):
+            for document in answer.documents:
+                yield document
+
+    async def _run(self, steps: Steps) -> AsyncIterator[Answer]:
+        for step in steps:
+            if isinstance(step, Answer):
+                yield step
+                continue
+            await asyncio.sleep(step.pause)
+            try:
+                step.result = await self._triton.infer(**step.arguments)
+            except InferenceServerException as error:
+                step.result = error

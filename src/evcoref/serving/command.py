@@ -2,16 +2,22 @@
 
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import evcoref
 from evcoref.errors import ServerError
 from evcoref.serving.environment import LINKS, PYTHON, STUB, own_variables, triton_folder
+from evcoref.serving.keys import HEADER
+from evcoref.serving.tls import Tls
 
 MODELS = "models"
+RESTRICTED = "--grpc-restricted-protocol="
 STOP_SECONDS = 5
 """Triton waits this long for its models to unload."""
 
@@ -42,30 +48,59 @@ def furnish(folder: Path, environment: Path) -> dict[str, str]:
     return variables
 
 
-def arguments(
-    environment: Path, host: str, grpc_port: int, metrics_port: int | None, region: str
-) -> list[str]:
-    """`region` starts the names of this server's files in /dev/shm."""
-    metrics = [f"--metrics-address={host}", f"--metrics-port={metrics_port}"]
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    grpc_port: int
+    metrics_port: int | None
+    tls: Tls | None
+    key: str | None = field(repr=False)
+    """For loading models. Without one, nobody can."""
+    region: str = field(default_factory=lambda: f"evcoref_{secrets.token_hex(8)}_")
+    """Starts the names of this server's files in /dev/shm."""
+
+
+def arguments(environment: Path, settings: Settings, models: Sequence[str]) -> list[str]:
+    """The command that starts Triton with `models` loaded."""
+    host, port = socket.gethostbyname(settings.host), settings.metrics_port
+    metrics = [
+        f"--metrics-address={host}",
+        f"--metrics-port={port}",
+        "--metrics-config=summary_latencies=true",
+    ]
     return [
         str(triton_folder(environment) / "bin/tritonserver"),
         # Relative, because Triton hands these paths to a shell without quoting them.
         f"--model-repository={MODELS}",
         "--backend-directory=backends",
-        f"--backend-config=python,shm-region-prefix-name={region}",
+        f"--backend-config=python,shm-region-prefix-name={settings.region}",
         "--disable-auto-complete-config",
+        "--model-control-mode=explicit",
+        *(f"--load-model={model}" for model in models),
+        "--strict-readiness=false",  # Or a new version that fails to load would stop the traffic.
         f"--exit-timeout-secs={STOP_SECONDS}",
         f"--grpc-address={host}",
-        f"--grpc-port={grpc_port}",
+        f"--grpc-port={settings.grpc_port}",
         "--reuse-grpc-port=false",
-        # Whoever can load a model can run code, and the other calls reach memory and files.
-        "--model-control-mode=none",
-        f"--grpc-restricted-protocol=shared-memory,trace,logging:key={secrets.token_hex()}",
+        *_tls_arguments(settings.tls),
+        # A load can bring its own files, which run. The other calls reach memory and write files.
+        f"{RESTRICTED}model-repository:{HEADER}={settings.key or secrets.token_hex()}",
+        f"{RESTRICTED}shared-memory,trace,logging:{HEADER}={secrets.token_hex()}",
         "--allow-http=false",
         "--allow-sagemaker=false",
         "--allow-vertex-ai=false",
         "--allow-gpu-metrics=false",
-        *(["--allow-metrics=false"] if metrics_port is None else metrics),
+        *(["--allow-metrics=false"] if port is None else metrics),
+    ]
+
+
+def _tls_arguments(tls: Tls | None) -> list[str]:
+    if tls is None:
+        return []
+    files = {"server-cert": tls.certificate, "server-key": tls.private_key, "root-cert": tls.ca}
+    return [
+        "--grpc-use-ssl-mutual=true" if tls.ca else "--grpc-use-ssl=true",
+        *(f"--grpc-{name}={Path(file).absolute()}" for name, file in files.items() if file),
     ]
 
 

@@ -1,47 +1,93 @@
-"""The text of each Triton model's `config.pbtxt` and `model.py`."""
+"""The text of each Triton model's `config.pbtxt`."""
 
+import re
 from collections.abc import Iterable
 
 from evcoref.bundle.manifest import Signature, Tensor
-from evcoref.serving.protocol import MODEL, REQUEST, REQUEST_ROWS, RESPONSE
+from evcoref.serving.protocol import MODEL, REQUEST, REQUEST_ROWS, RESPONSE, version_model
 
-_TYPES = {"int64": "TYPE_INT64", "float32": "TYPE_FP32"}
+FRONT_CODE = '''\
+"""Written by evcoref, which replaces this folder."""
 
-_CODE = '''\
-"""Written by evcoref's export, which replaces this folder."""
-
-from evcoref.serving.{module} import TritonPythonModel
+from evcoref.serving.front_model import TritonPythonModel
 
 __all__ = ["TritonPythonModel"]
 '''
-FRONT_CODE = _CODE.format(module="front_model")
-GRAPH_CODE = _CODE.format(module="graph_model")
 
-FRONT_CONFIG = f"""\
-name: "{MODEL}"
-backend: "python"
+_TYPES = {"int64": "TYPE_INT64", "float32": "TYPE_FP32"}
+_GPU_FRONTS = 4
+"""A GPU outruns one Python process."""
+
+_INTERFACE = f"""\
 max_batch_size: {REQUEST_ROWS}
 input {{ name: "{REQUEST}" data_type: TYPE_STRING dims: [1] }}
-output {{ name: "{RESPONSE}" data_type: TYPE_STRING dims: [1] }}
-dynamic_batching {{ }}
-instance_group {{ kind: KIND_CPU }}
+output {{ name: "{RESPONSE}" data_type: TYPE_STRING dims: [1] }}"""
+
+_TENSORRT = """\
+optimization { execution_accelerators { gpu_execution_accelerator {
+  name: "tensorrt"
+  parameters { key: "precision_mode" value: "FP16" }
+} } }
 """
 
 
-def graph_model(graph: str) -> str:
-    return f"{MODEL}_{graph}"
-
-
-def graph_config(graph: str, signature: Signature) -> str:
+def live_config(version: int) -> str:
+    """An ensemble of one step. Loading it anew moves the traffic at once and starts no process."""
     return f"""\
-name: "{graph_model(graph)}"
+name: "{MODEL}"
+platform: "ensemble"
+{_INTERFACE}
+version_policy {{ specific {{ versions: {version} }} }}
+ensemble_scheduling {{
+  step {{
+    model_name: "{version_model(version)}"
+    model_version: {version}
+    input_map {{ key: "{REQUEST}" value: "{REQUEST}" }}
+    output_map {{ key: "{RESPONSE}" value: "{RESPONSE}" }}
+  }}
+}}
+"""
+
+
+def live_version(config: str) -> int | None:
+    found = re.search(r"versions: \[?(\d+)", config)
+    return int(found[1]) if found else None
+
+
+def front_config(version: int, gpu: bool) -> str:
+    return f"""\
+name: "{version_model(version)}"
 backend: "python"
-# int8 scales are set per batch, so requests that shared one would change each other's results.
+{_INTERFACE}
+dynamic_batching {{ }}
+instance_group {{ kind: KIND_CPU count: {_GPU_FRONTS if gpu else 1} }}
+"""
+
+
+def graph_model(graph: str, version: int) -> str:
+    return f"{version_model(version)}_{graph}"
+
+
+def graph_config(graph: str, version: int, signature: Signature, tensorrt: bool) -> str:
+    zeros = "\n".join(
+        f'  inputs {{ key: "{t.name}" value {{ data_type: {_TYPES[t.type]} '
+        f"dims: {[8 if size < 0 else size for size in t.shape]} zero_data: true }} }}"
+        for t in signature.inputs
+    )
+    return f"""\
+name: "{graph_model(graph, version)}"
+backend: "onnxruntime"
+# The front model makes the batches. Some inputs index others, so Triton may not join requests.
 max_batch_size: 0
 {_tensors("input", signature.inputs)}
 {_tensors("output", signature.outputs)}
-instance_group {{ kind: KIND_CPU }}
-"""
+instance_group {{ kind: KIND_GPU count: 1 }}
+model_warmup {{
+  name: "zeros"
+  batch_size: 1
+{zeros}
+}}
+{_TENSORRT if tensorrt else ""}"""
 
 
 def _tensors(side: str, tensors: Iterable[Tensor]) -> str:

@@ -10,8 +10,7 @@ import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from evcoref.errors import ServerError
+from evcoref.serving.locks import locked
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ def prepare() -> Path:
     if mark.exists():
         return folder
     try:
-        with _locked(folder.with_suffix(".lock")) as lock:
+        with locked(folder.with_suffix(".lock"), "setting up Triton") as lock:
             if not mark.exists():
                 log.info("Setting up Triton in %s. This is done once.", folder)
                 shutil.rmtree(folder, ignore_errors=True)
@@ -119,20 +119,6 @@ def _requires(package: str) -> list[Requirement]:
             f'{package} is not installed. In evcoref\'s source folder, run: pip install ".[serve]"'
         ) from None
     return [r for r in listed if r.marker is None or r.marker.evaluate({"extra": ""})]
-
-
-@contextmanager
-def _locked(file: Path) -> Iterator[int]:
-    import fcntl  # Windows lacks it, and should get as far as `check_platform`.
-
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.info("Waiting for another process that is setting up Triton.")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield lock.fileno()
 
 
 def _install(folder: Path, packages: Sequence[str], lock: int) -> None:

@@ -1,78 +1,67 @@
-"""Inside Triton: the `evcoref` model, which is the Resolver with Triton for a backend."""
+"""Inside Triton: the model that runs one bundle's Resolver."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import triton_python_backend_utils as triton
 
-from evcoref.bundle.manifest import Signature, read_manifest
-from evcoref.document import Document, Scope
-from evcoref.errors import InputError
-from evcoref.runtime.backend import Arrays
+from evcoref.bundle.manifest import graph_file, read_manifest, verify
+from evcoref.runtime.backend import Arrays, Backend, OnnxBackend
 from evcoref.runtime.resolver import Resolver
-from evcoref.serving.configs import graph_model
 from evcoref.serving.failures import Cancelled, respond
-from evcoref.serving.protocol import (
-    REQUEST,
-    RESPONSE,
-    check_request_size,
-    read_request,
-    write_response,
-)
-from evcoref.serving.repository import PARTS
+from evcoref.serving.graph_backend import TritonBackend
+from evcoref.serving.protocol import REQUEST, RESPONSE, read_request, write_response
+from evcoref.serving.repository import BUNDLE
+
+_request: ContextVar[Any] = ContextVar("request", default=None)
 
 
-class TritonBackend:
-    """Calls each graph as a model of its own, in the front model's version."""
+class _Cancellable:
+    """Stops work on a request that nobody waits for."""
 
-    def __init__(self, graphs: Mapping[str, Signature], version: int) -> None:
-        self._graphs, self._version = graphs, version
-        self.is_cancelled: Callable[[], bool] = lambda: False
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
-        if self.is_cancelled():
+        if (request := _request.get()) and request.is_cancelled():
             raise Cancelled
-        response = triton.InferenceRequest(
-            model_name=graph_model(graph),
-            model_version=self._version,
-            inputs=[triton.Tensor(name, np.ascontiguousarray(a)) for name, a in arrays.items()],
-            requested_output_names=[output.name for output in self._graphs[graph].outputs],
-            preferred_memory=triton.PreferredMemory(triton.TRITONSERVER_MEMORY_CPU, 0),
-        ).exec()
-        if response.has_error():
-            raise triton.TritonModelException(response.error().message())
-        # Copied, for a view would hold its shared memory for as long as the Resolver keeps it.
-        return {tensor.name(): tensor.as_numpy().copy() for tensor in response.output_tensors()}
+        return self._backend.run(graph, arrays)
 
 
 class TritonPythonModel:
     def initialize(self, args: Mapping[str, str]) -> None:
-        folder = Path(args["model_repository"], args["model_version"], PARTS)
-        self._backend = TritonBackend(read_manifest(folder).graphs, int(args["model_version"]))
-        self._resolver = Resolver.load(folder, backend=self._backend)
+        folder = Path(args["model_repository"], args["model_version"], BUNDLE)
+        manifest = read_manifest(folder)
+        files = {g: graph_file(g, manifest.precision) for g in manifest.graphs}
+        backend: Backend
+        if (folder / manifest.precision).exists():
+            verify(folder, manifest, files.values())
+            backend = OnnxBackend({graph: folder / file for graph, file in files.items()})
+            for graph, signature in manifest.graphs.items():
+                backend.run(
+                    graph,
+                    {
+                        t.name: np.zeros([8 if n < 0 else n for n in t.shape], t.type)
+                        for t in signature.inputs
+                    },
+                )
+        else:
+            backend = TritonBackend(manifest.graphs, int(args["model_version"]))
+        self._resolver = Resolver.load(folder, backend=_Cancellable(backend))
 
     def execute(self, requests: Sequence[Any]) -> list[Any]:
         return [respond(request, self._answer) for request in requests]
 
     def _answer(self, request: Any) -> Arrays:
-        rows = _read_rows(triton.get_input_tensor_by_name(request, REQUEST).as_numpy().ravel())
-        self._backend.is_cancelled = request.is_cancelled
+        rows = read_request(
+            list(triton.get_input_tensor_by_name(request, REQUEST).as_numpy().ravel())
+        )
+        token = _request.set(request)
         try:
             answers = [[write_response(self._resolver.stream(*row))] for row in rows]
         finally:
-            self._backend.is_cancelled = lambda: False  # Or the request's shared memory is held.
+            _request.reset(token)  # Or the request's shared memory is held.
         return {RESPONSE: np.array(answers, dtype=object)}
-
-
-def _read_rows(rows: Sequence[bytes]) -> list[tuple[list[Document], Scope]]:
-    """All are checked before any is resolved."""
-    check_request_size(sum(map(len, rows)))
-    parsed = []
-    for number, row in enumerate(rows):
-        try:
-            parsed.append(read_request(row))
-        except InputError as error:
-            raise InputError(f"row {number}: {error}" if len(rows) > 1 else str(error)) from None
-    return parsed

@@ -1,4 +1,4 @@
-"""Written by evcoref's export, which replaces this folder."""
+"""Written by evcoref, which replaces this folder."""
 
 from evcoref.serving.front_model import TritonPythonModel
 

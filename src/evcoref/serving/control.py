@@ -1,0 +1,60 @@
+"""Triton's calls that load and unload models, each finished when it returns."""
+
+import time
+from typing import Any
+
+from tritonclient.grpc import InferenceServerClient
+from tritonclient.utils import InferenceServerException
+
+from evcoref.errors import ServerError
+from evcoref.serving.connection import is_unknown_model, status_of
+from evcoref.serving.keys import HEADER
+from evcoref.serving.protocol import MODEL
+
+_SECONDS = 600
+"""For a model to load, or to finish its requests and unload."""
+
+
+class Control:
+    def __init__(self, triton: InferenceServerClient, key: str | None) -> None:
+        self._triton = triton
+        headers = {f"triton-grpc-protocol-{HEADER}": key} if key else None
+        self._options: dict[str, Any] = {"headers": headers, "client_timeout": _SECONDS}
+
+    def live(self) -> int | None:
+        try:
+            metadata = self._triton.get_model_metadata(MODEL, client_timeout=_SECONDS)
+        except InferenceServerException as error:
+            if is_unknown_model(error):
+                return None
+            raise
+        return max(map(int, metadata.versions))
+
+    def load(self, model: str) -> None:
+        self.settle(model)
+        try:
+            self._triton.load_model(model, **self._options)
+        except InferenceServerException as error:
+            if status_of(error) in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
+                raise
+            cause = error.message().partition("\n")[0]  # The rest is a traceback.
+            raise ServerError(f"Triton could not load {model}: {cause}") from None
+
+    def unload(self, model: str) -> None:
+        self.settle(model)
+        self._triton.unload_model(model, **self._options)
+        self.settle(model, "UNLOADING")
+
+    def settle(self, model: str, state: str = "LOADING") -> None:
+        """Triton goes on with a load whose caller was killed, and unloads in the background."""
+        deadline = time.monotonic() + _SECONDS
+        while (model, state) in self.states():
+            if time.monotonic() > deadline:
+                raise ServerError(
+                    f"Triton is still {state.lower()} {model} after {_SECONDS} seconds."
+                )
+            time.sleep(0.05)
+
+    def states(self) -> set[tuple[str, str]]:
+        index = self._triton.get_model_repository_index(**self._options)
+        return {(model.name, model.state) for model in index.models}

@@ -1,0 +1,137 @@
+"""A client's decisions without its waiting, so that the blocking and the async one share them."""
+
+import logging
+import random
+import time
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from tritonclient.grpc import InferInput
+from tritonclient.utils import InferenceServerException
+
+from evcoref.document import Document, Scope
+from evcoref.errors import ServerError
+from evcoref.runtime.limits import accepted, check_size
+from evcoref.serving import protocol
+from evcoref.serving.connection import explain, is_transient, is_unknown_model
+
+log = logging.getLogger(__name__)
+
+CHUNK_DOCUMENTS = 32
+CHUNK_BYTES = 100_000
+"""Seconds of work, so that other clients get their turn and a timeout suits any amount of input."""
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
+
+
+class VersionGone(ServerError):
+    """The version that answered the first part of an input was removed before the last."""
+
+
+@dataclass
+class Call:
+    """Wait `pause` seconds, call tritonclient's `infer` with `arguments`, and set `result`."""
+
+    pause: float
+    arguments: dict[str, Any]
+    result: Any = None
+    """What it returned or raised."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    version: int
+    """Of the bundle that resolved all of `documents`."""
+    documents: list[Document]
+
+
+Steps = Iterator[Call | Answer]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    address: str
+    timeout: float | None
+    retries: int
+    version: int | None
+
+    def whole(self, inputs: Any, scope: Scope) -> Steps:
+        """One Answer for all. Nothing has been given out, so it can start again on a new version."""
+        documents = accepted(inputs)
+        try:
+            yield from _joined(self.parts(documents, scope))
+        except VersionGone:
+            yield from _joined(self.parts(documents, scope))
+
+    def parts(self, documents: Iterable[Document], scope: Scope) -> Steps:
+        """An Answer for each request, all of the version that answered the first."""
+        model = protocol.MODEL if self.version is None else protocol.version_model(self.version)
+        first = None
+        encoded = map(_encode, documents)
+        for chunk in _chunks(encoded) if scope == "document" else [list(encoded)]:
+            protocol.check_limit(len(chunk), "documents")
+            row = protocol.write_request(chunk, scope)
+            answer = yield from self._ask(model, row)
+            if first is None:
+                first = answer.version
+            elif answer.version != first:
+                model = protocol.version_model(first)
+                answer = yield from self._ask(model, row)
+            yield answer
+
+    def _ask(self, model: str, row: bytes) -> Generator[Call, None, Answer]:
+        protocol.check_limit(len(row), "bytes")
+        tensor = InferInput(protocol.REQUEST, [1, 1], "BYTES")
+        tensor.set_data_from_numpy(np.array([[row]], dtype=object))
+        start, pause, left = time.monotonic(), 0.0, self.timeout
+        for attempt in range(self.retries + 1):
+            call = Call(pause, {"model_name": model, "inputs": [tensor], "client_timeout": left})
+            yield call
+            if not isinstance(result := call.result, InferenceServerException):
+                documents = protocol.read_response(result.as_numpy(protocol.RESPONSE)[0, 0])
+                return Answer(int(result.get_response().model_version), documents)
+            # Spread, so that clients do not all come back at once.
+            pause = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(1, 1.25)
+            if self.timeout is not None:
+                left = self.timeout - (time.monotonic() - start) - pause
+            if not is_transient(result) or (left is not None and left <= 0):
+                break
+            if attempt == 0 < self.retries:
+                log.warning("The server at %s is not answering. Trying again.", self.address)
+        if is_unknown_model(result) and model != protocol.MODEL and self.version is None:
+            raise VersionGone(
+                f"the server at {self.address} changed to another model partway through the "
+                "input, and no longer has the first. Run it again."
+            )
+        raise explain(result, self.address)
+
+
+def _joined(steps: Steps) -> Steps:
+    answers = []
+    for step in steps:
+        if isinstance(step, Call):
+            yield step
+        else:
+            answers.append(step)
+    yield Answer(answers[0].version, [d for answer in answers for d in answer.documents])
+
+
+def _encode(document: Document) -> bytes:
+    check_size(document)
+    return document.to_json().encode()
+
+
+def _chunks(documents: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """A document above `CHUNK_BYTES` goes alone. No input is one empty chunk, so that a wrong
+    address or scope is still an error."""
+    chunk: list[bytes] = []
+    size = 0
+    for document in documents:
+        if chunk and (len(chunk) == CHUNK_DOCUMENTS or size + len(document) > CHUNK_BYTES):
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(document)
+        size += len(document)
+    yield chunk

@@ -1,0 +1,127 @@
+"""Changing the live version of a running server, whose repository folder this process can write."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tritonclient.grpc import InferenceServerClient
+from tritonclient.utils import InferenceServerException
+
+from evcoref.bundle.manifest import read_manifest
+from evcoref.errors import ServerError
+from evcoref.serving import repository as files
+from evcoref.serving.client import Client
+from evcoref.serving.connection import connection_options, explain
+from evcoref.serving.control import Control
+from evcoref.serving.keys import find_key
+from evcoref.serving.protocol import MODEL, version_model
+from evcoref.serving.tls import Tls
+
+
+class Rollout:
+    """Each step can be repeated, also after the process that began it was killed."""
+
+    def __init__(
+        self,
+        address: str,
+        repository: Path,
+        key: str | None = None,
+        tls: Tls | None = None,
+        gpu: files.Gpu | None = None,
+    ) -> None:
+        """Without `key` it takes $EVCOREF_SERVER_KEY, or the one that `serve` left in `repository`."""
+        self.address, self.repository = address, Path(repository).expanduser()
+        self._key, self._tls, self._gpu = key, tls, gpu
+        self._options = connection_options(address, tls)
+
+    def live(self) -> int | None:
+        """The version that answers calls to `evcoref`."""
+        with self._connected() as triton:
+            return triton.live()
+
+    def client(self, version: int) -> Client:
+        """Calls one staged or live version, whichever is live."""
+        return Client(self.address, tls=self._tls, version=version)
+
+    def stage(self, bundle: Path, version: int) -> None:
+        """Load `bundle` beside the live version. If that fails, nothing of it stays."""
+        with self._changing() as (triton, live):
+            staged = files.manifest_of(self.repository, version)
+            if staged != read_manifest(bundle):
+                if version == live:
+                    raise ServerError(
+                        f"version {version} is live as another bundle. Give this one a new number."
+                    )
+                self._unload(triton, version)
+                files.write_version(bundle, self.repository, version, self._gpu)
+            if version != live:
+                try:
+                    self._load(triton, version)
+                except ServerError:
+                    self._remove(triton, version)
+                    raise
+
+    def activate(self, version: int) -> None:
+        """Move the calls to `evcoref` to a staged version. The one before stays staged."""
+        with self._changing() as (triton, live):
+            if version == live:
+                return
+            if files.manifest_of(self.repository, version) is None:
+                raise ServerError(f"version {version} is not in {self.repository}. Stage it first.")
+            self._load(triton, version)  # A restart drops all but the live one.
+            files.write_live(self.repository, version)
+            try:
+                triton.load(MODEL)
+            except ServerError:
+                files.write_live(self.repository, live)
+                raise
+
+    def discard(self, version: int) -> None:
+        """Let a version finish its requests, then unload and delete it."""
+        with self._changing() as (triton, live):
+            if version == live:
+                raise ServerError(f"version {version} is live. Activate another first.")
+            self._remove(triton, version)
+
+    def _load(self, triton: Control, version: int) -> None:
+        if (version_model(version), "READY") in triton.states():
+            # Triton calls a model ready whose process has died.
+            with suppress(ServerError), self._probe(version) as probe:
+                probe.resolve([])
+                return
+            self._unload(triton, version)
+        for model in reversed(files.models_of(self.repository, version)):
+            triton.load(model)
+
+    def _probe(self, version: int) -> Client:
+        return Client(self.address, retries=0, tls=self._tls, version=version)
+
+    def _unload(self, triton: Control, version: int) -> None:
+        for model in files.models_of(self.repository, version):
+            triton.unload(model)
+
+    def _remove(self, triton: Control, version: int) -> None:
+        self._unload(triton, version)
+        files.remove_version(self.repository, version)
+
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[Control, int | None]]:
+        with files.changing(self.repository), self._connected() as triton:
+            triton.settle(MODEL)
+            live = triton.live()
+            if live is not None and files.manifest_of(self.repository, live) is None:
+                raise ServerError(
+                    f"the server at {self.address} does not read {self.repository}. Give the folder "
+                    "that it has as --repository."
+                )
+            if live not in (None, files.read_live(self.repository)):  # An activation was killed.
+                files.write_live(self.repository, live)
+            yield triton, live
+
+    @contextmanager
+    def _connected(self) -> Iterator[Control]:
+        try:
+            with InferenceServerClient(**self._options) as triton:
+                yield Control(triton, find_key(self.repository, self._key))
+        except InferenceServerException as error:
+            raise ServerError(str(explain(error, self.address))) from None
