@@ -14,10 +14,11 @@ os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 if TYPE_CHECKING:
     from evcoref.document import Document, Mention
     from evcoref.events import Event, list_events
+    from evcoref.report.viewer import show
     from evcoref.runtime.resolver import Resolver
     from evcoref.serving.client import Client
 
-__all__ = ["Client", "Document", "Event", "Mention", "Resolver", "list_events"]
+__all__ = ["Client", "Document", "Event", "Mention", "Resolver", "list_events", "show"]
 
 _HOMES = {
     "Client": "evcoref.serving.client",
@@ -26,6 +27,7 @@ _HOMES = {
     "Mention": "evcoref.document",
     "Resolver": "evcoref.runtime.resolver",
     "list_events": "evcoref.events",
+    "show": "evcoref.report.viewer",
 }
 
 

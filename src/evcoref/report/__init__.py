@@ -1,1 +1,1 @@
-"""Pages for people to read."""
+"""Pages for people: resolved articles, the evaluation report and the model card."""

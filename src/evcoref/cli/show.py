@@ -1,0 +1,50 @@
+"""`evcoref show`: resolved articles as a page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from evcoref.cli.terminal import emit, out_option
+
+if TYPE_CHECKING:
+    from evcoref.document import Scope
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=Path)
+@click.option("--gold", metavar="FILE", type=Path, help="Labelled JSONL, to mark the mistakes.")
+@click.option(
+    "--scope",
+    type=click.Choice(["document", "collection"]),
+    help="Compare with --gold within each document, or across them. The default is collection if "
+    "chains cross documents on both sides.",
+)
+@out_option
+def show(
+    inputs: tuple[Path, ...], gold: Path | None, scope: "Scope | None", out: Path | None
+) -> None:
+    """Make a page of the articles and events in INPUT.
+
+    Each INPUT is JSONL from `evcoref resolve` or `evcoref convert`, a folder of it, or - for
+    standard input. The page is one HTML file that holds the articles and uses no network.
+    """
+    if scope and not gold:
+        raise click.UsageError("--scope says how to compare with --gold FILE. Give that too.")
+    if out is None and click.get_text_stream("stdout").isatty():
+        raise click.UsageError("name the page with --out PAGE.html.")
+    if out and out.is_file() and any(p and p.exists() and p.samefile(out) for p in (*inputs, gold)):
+        raise click.UsageError("--out names an input. Name another file, such as page.html.")
+    from evcoref.corpora import articles
+    from evcoref.report import viewer
+
+    names = [click.format_filename(p.name) for p in inputs if p != Path("-")]
+    page = viewer.show(
+        articles.read(inputs),
+        articles.read([gold]) if gold else None,
+        scope=scope,
+        title=", ".join(names) or "Events",
+    )
+    emit([page.html], out)
+    if out:
+        click.echo(f"{click.format_filename(out)}: {page.summary}", err=True)

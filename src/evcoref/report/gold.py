@@ -1,0 +1,58 @@
+"""Resolved documents beside a gold file, mention by mention."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from evcoref.clustering.gold import crosses_documents
+from evcoref.document import Document, Mention, Scope
+from evcoref.errors import InputError
+from evcoref.metrics.documents import align, score_aligned_chains
+from evcoref.report.mistakes import Mistake, chains, mistakes
+
+log = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    chain: int
+    """The number of the mention's chain in the key."""
+    mistakes: list[Mistake]
+
+
+class Comparison:
+    """It covers the documents that both sides have, where the key is labelled."""
+
+    def __init__(
+        self, documents: Sequence[Document], gold: Sequence[Document], scope: Scope | None
+    ) -> None:
+        labelled = {document.id: document for document in gold if document.mentions is not None}
+        responses = [document for document in documents if document.id in labelled]
+        self.keys = {document.id: labelled[document.id] for document in responses}
+        if not responses:
+            raise InputError(
+                "the gold file has `mentions` for none of these documents. Documents pair by `id`."
+            )
+        if lacking := len(documents) - len(responses):
+            log.warning("The gold file lacks %d of the %d documents.", lacking, len(documents))
+        if scope not in (None, *get_args(Scope)):
+            raise InputError("unknown scope. Choose `document` or `collection`.")
+        keys = list(self.keys.values())
+        across = crosses_documents(keys) and crosses_documents(documents)
+        self.scope: Scope = scope or ("collection" if across else "document")
+
+        aligned = align(keys, responses)
+        self.conll = score_aligned_chains(aligned, scope=self.scope).conll
+        self.verdicts: dict[tuple[str, str], Verdict] = {}
+        """By document and mention id."""
+        self.missed: dict[str, list[tuple[Mention, Verdict]]] = defaultdict(list)
+        """By document, the key's mentions that the response lacks."""
+        found = mistakes(aligned, self.scope)
+        counts = Counter(mistake for own in found for mistake in own)
+        self.counts = {mistake: counts[mistake] for mistake in get_args(Mistake)}
+        verdicts = map(Verdict, chains(aligned, "key", self.scope), found)
+        for pair, verdict in zip(aligned, verdicts, strict=True):
+            if pair.response:
+                self.verdicts[pair.document, pair.response.id] = verdict
+            elif pair.key:
+                self.missed[pair.document].append((pair.key.replace(cluster=None), verdict))

@@ -1,0 +1,66 @@
+"""Resolved documents as one page, for a browser or a notebook."""
+
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from evcoref.document import Document, Scope, as_documents
+from evcoref.errors import InputError
+from evcoref.files import write_text
+from evcoref.report.gold import Comparison
+from evcoref.report.rendering import render_page
+from evcoref.report.viewer_data import viewer_data
+
+_SCRIPTS = "elements.js", "tables.js", "articles.js", "panels.js", "controls.js"
+
+
+@dataclass(frozen=True)
+class Page:
+    summary: str
+    html: str = field(repr=False)
+    height: int = field(repr=False)
+
+    def save(self, path: str | Path) -> None:
+        write_text(Path(path).expanduser(), self.html)
+
+    def _repr_html_(self) -> str:
+        """In a frame that shares no styles, ids or storage with the notebook."""
+        return (
+            f'<iframe sandbox="allow-scripts" title="{self.summary}" width="100%" '
+            f'height="{self.height:d}" style="border: 1px solid #8884; box-sizing: border-box" '
+            f'srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+
+def show(
+    documents: Document | Iterable[Any],
+    gold: Document | Iterable[Any] | None = None,
+    *,
+    scope: Scope | None = None,
+    title: str = "Events",
+    height: int = 560,
+) -> Page:
+    """A page of resolved documents or their dicts. A notebook shows it, `height` pixels high.
+
+    With `gold` it marks the mistakes. Links between documents are compared if both sides have
+    some, unless `scope` says otherwise.
+    """
+    given = as_documents(documents)
+    if given and all(document.mentions is None for document in given):
+        raise InputError(
+            f"document {given[0].id!r} has no `mentions`, so there is nothing to show. Resolve the "
+            "articles first, and show the result."
+        )
+    comparison = None if gold is None else Comparison(given, as_documents(gold), scope)
+    data = viewer_data(given, comparison)
+    missed = comparison.counts["missed trigger"] if comparison else 0
+    counts = {
+        "article": len(given),
+        "event": len(data["events"]) - missed,
+        "mention": len(data["mentions"]) - missed,
+    }
+    summary = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+    page = render_page("viewer", _SCRIPTS, title=title, summary=summary, gold=comparison, data=data)
+    return Page(summary, page, height)
