@@ -144,6 +144,20 @@ stages:
       - artifacts/evaluation
       - artifacts/metrics/evaluate.json
 
+  report:
+    cmd: ${python} -m stages.report
+    deps:
+      - artifacts/corpus.jsonl
+      - artifacts/metrics/validate.json
+      - artifacts/arguments.jsonl
+      - artifacts/evaluation
+      - src/evcoref/pipeline/report.py
+      - src/evcoref/report
+    params:
+      - ${profile}
+    outs:
+      - artifacts/report
+
   export:
     cmd: ${python} -m stages.export
     deps:
@@ -153,6 +167,7 @@ stages:
       - artifacts/judge
       - artifacts/graphs
       - artifacts/evaluation
+      - artifacts/report/MODEL_CARD.md
       - src/evcoref/bundle
       - src/evcoref/pipeline/export.py
       - src/evcoref/serving

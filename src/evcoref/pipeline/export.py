@@ -1,4 +1,4 @@
-"""The bundle: graphs, tokenizers, thresholds and scores in one sealed folder."""
+"""The bundle: graphs, tokenizers, thresholds, scores and model card in one sealed folder."""
 
 import shutil
 
@@ -6,7 +6,7 @@ from evcoref.bundle.manifest import Manifest, digest, write_manifest
 from evcoref.bundle.parts import load_parts
 from evcoref.config import Params
 from evcoref.files import replacing
-from evcoref.pipeline.workspace import SIGNATURES, Workspace, read_json
+from evcoref.pipeline.workspace import MODEL_CARD, SIGNATURES, Workspace, read_json
 
 
 def export(params: Params, work: Workspace) -> None:
@@ -20,6 +20,7 @@ def export(params: Params, work: Workspace) -> None:
     encoder, judge = load_parts(work.encoder, work.judge)
     with replacing(work.model) as folder:
         shutil.copytree(work.graphs, folder, ignore=shutil.ignore_patterns(SIGNATURES))
+        shutil.copy(work.report / MODEL_CARD, folder)
         encoder.save(folder / "encoder")
         if judge:
             judge.save(folder / "judge")

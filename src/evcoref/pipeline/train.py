@@ -8,6 +8,7 @@ from evcoref.pipeline.export import export
 from evcoref.pipeline.graphs import export_graphs
 from evcoref.pipeline.ingest import ingest
 from evcoref.pipeline.judge import train_judge
+from evcoref.pipeline.report import report
 from evcoref.pipeline.undersample import undersample
 from evcoref.pipeline.validate import validate
 from evcoref.pipeline.workspace import Workspace
@@ -21,6 +22,7 @@ STAGES = (
     train_judge,
     export_graphs,
     evaluate,
+    report,
     export,
 )
 

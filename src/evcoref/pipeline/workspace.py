@@ -12,6 +12,7 @@ from evcoref.errors import ConfigError
 from evcoref.files import write_text
 
 SIGNATURES = "signatures.json"
+MODEL_CARD = "MODEL_CARD.md"
 
 
 class Workspace:
@@ -28,6 +29,7 @@ class Workspace:
         self.judge = root / "judge"
         self.graphs = root / "graphs"
         self.evaluation = root / "evaluation"
+        self.report = root / "report"
         self.model = root / "model"
 
     def in_source(self, name: str) -> Path:

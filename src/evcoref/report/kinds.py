@@ -1,0 +1,136 @@
+"""Right, missed and wrong links by the kind of pair, with examples."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from evcoref.arguments.roles import with_plain_roles
+from evcoref.clustering.gold import has_chains, members
+from evcoref.document import Document, Mention, Scope
+from evcoref.features.language import DEFAULT, stated_language
+from evcoref.features.tokens import sentence_starts
+from evcoref.features.words import trigger_lemmas
+from evcoref.metrics.coreference import Score
+from evcoref.metrics.documents import align
+from evcoref.report.mistakes import chains
+
+_KINDS = {
+    "Lemma": ("Same lemma", "Different lemmas"),
+    "Distance": ("Same sentence", "1 to 3 sentences apart", "Further apart", "Two documents"),
+    "Participants or places": ("Neither mention has any", "One has", "Both have"),
+}
+_EXAMPLES = 3
+_CONTEXT = 90
+
+
+class Excerpt(NamedTuple):
+    document: str
+    before: str
+    trigger: str
+    after: str
+
+
+@dataclass
+class Errors:
+    count: int = 0
+    examples: dict[int, tuple[Excerpt, Excerpt]] = field(default_factory=dict)
+    """By chain, so that they do not all show one event."""
+
+
+@dataclass
+class Kind:
+    """A link is any two mentions of one chain."""
+
+    name: str
+    right: int = 0
+    missed: Errors = field(default_factory=Errors)
+    wrong: Errors = field(default_factory=Errors)
+
+    @property
+    def score(self) -> Score:
+        right = self.right
+        return Score.of(right, right + self.missed.count, right, right + self.wrong.count)
+
+
+def links_by_kind(
+    key: Sequence[Document], response: Sequence[Document], scope: Scope
+) -> dict[str, list[Kind]]:
+    """For a response that has the key's mentions. Arguments are the response's."""
+    chained = {document.id for document in key if has_chains(document)}
+    documents = {document.id: document for document in response if document.id in chained}
+    aligned = align([d for d in key if d.id in documents], documents.values())
+    found = [(documents[pair.document], pair.response) for pair in aligned if pair.response]
+    aligned = [pair for pair in aligned if pair.response]
+    traits = np.array(list(_traits(found)))
+    true, said = (
+        np.array(chains(aligned, "key", scope)),
+        np.array(chains(aligned, "response", scope)),
+    )
+    tables = {facet: [Kind(name) for name in names] for facet, names in _KINDS.items()}
+    for own, other in ((true, said), (said, true)):
+        for n, earlier in _links(own):
+            agreed = other[earlier] == other[n]
+            for table, kinds in zip(
+                tables.values(), _kinds(traits[n], traits[earlier]), strict=True
+            ):
+                for number, kind in enumerate(table):
+                    errors = kind.missed if own is true else kind.wrong
+                    partners = earlier[(kinds == number) & ~agreed]
+                    errors.count += len(partners)
+                    if own is true:
+                        kind.right += int(np.sum((kinds == number) & agreed))
+                    if len(partners) and len(errors.examples) < _EXAMPLES:
+                        pair = _excerpt(*found[partners[-1]]), _excerpt(*found[n])
+                        errors.examples.setdefault(own[n], pair)
+    return {
+        facet: [kind for kind in table if kind.right or kind.missed.count or kind.wrong.count]
+        for facet, table in tables.items()
+    }
+
+
+def _links(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Each mention with those before it in its chain.
+
+    The chains are shuffled, for otherwise every example would be from the first story.
+    """
+    found = members(labels)
+    for chain in (np.array(found[n]) for n in np.random.default_rng(0).permutation(len(found))):
+        yield from ((chain[n], chain[:n]) for n in range(1, len(chain)))
+
+
+def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int, int, int, int]]:
+    """Numbers for each mention's lemma, document and sentence, and whether it has an argument."""
+    numbers: dict[tuple[str, ...], int] = {}
+    starts: dict[str, list[int]] = {}
+    for document, mention in mentions:
+        language = stated_language(document) or DEFAULT
+        if document.id not in starts:
+            starts[document.id] = sorted(sentence_starts(document, language))
+        lemmas = tuple(trigger_lemmas(mention.text_in(document.text), language))
+        yield (
+            numbers.setdefault(lemmas, len(numbers)),
+            len(starts),
+            bisect_right(starts[document.id], mention.start),
+            any(argument.role != "time" for argument in with_plain_roles(mention.arguments)),
+        )
+
+
+def _kinds(mention: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each pair's position in each row of _KINDS."""
+    lemmas, documents, sentences, _ = np.abs(others - mention).T
+    distance = np.where(documents > 0, 3, np.digitize(sentences, [1, 4]))
+    return lemmas > 0, distance, others[:, 3] + mention[3]
+
+
+def _excerpt(document: Document, mention: Mention) -> Excerpt:
+    text, start, end = document.text, mention.start, mention.end
+    before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT].partition("\n")[0]
+    if len(before) == _CONTEXT:
+        before = "…" + before.split(" ", 1)[-1]
+    if len(after) == _CONTEXT:
+        after = after.rsplit(" ", 1)[0] + "…"
+    return Excerpt(document.id, before, mention.text_in(text), after)
