@@ -1,5 +1,6 @@
 """The one document schema, in and out. Offsets are half-open, in code points of `text`."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
 
@@ -12,6 +13,13 @@ Split = Literal["train", "dev", "test"]
 Location = Literal["header", "subheader", "introduction", "subsection_title", "paragraph"]
 
 
+def _is_absent(value: Any, required: bool) -> bool:
+    """An empty cell is NaN from pandas and "" from a spreadsheet. Neither names a chain."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or (isinstance(value, str) and not value and not required)
+
+
 class Record(BaseModel):
     """Frozen. Fields that the schema does not know are the user's own, and come back."""
 
@@ -19,10 +27,15 @@ class Record(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_absent(cls, data: Any) -> Any:
+    def _without_absent(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        return {k: v for k, v in data.items() if v is not None or k not in cls.__pydantic_fields__}
+        fields = cls.__pydantic_fields__
+        return {
+            key: value
+            for key, value in data.items()
+            if key not in fields or not _is_absent(value, fields[key].is_required())
+        }
 
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
@@ -88,6 +101,10 @@ class Document(Record):
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
+    def event_of(self, mention: Mention) -> str:
+        """The mention's `cluster`, or a name for the chain that it is by itself."""
+        return f"{self.id}#{mention.id}" if mention.cluster is None else mention.cluster
+
     def all_spans(self) -> Iterator[tuple[str, Span]]:
         """Every span in the document, with the name that a message gives it."""
         for mention in self.mentions or ():
@@ -121,7 +138,7 @@ def parse_documents(records: Iterable[tuple[str, Any]]) -> Iterator[Document]:
         if document.id in seen:
             raise InputError(
                 f"{place}: document id {document.id!r} was already used at {seen[document.id]}. "
-                "Give each document its own id."
+                "Give each document its own id, and keep earlier results out of the input."
             )
         seen[document.id] = place
         yield document
@@ -130,6 +147,12 @@ def parse_documents(records: Iterable[tuple[str, Any]]) -> Iterator[Document]:
 def as_documents(inputs: str | Document | dict[str, Any] | Iterable[Any]) -> list[Document]:
     """What `resolve` takes: texts, documents or their dicts. A text's id is its position."""
     items = [inputs] if isinstance(inputs, str | Document | dict) else inputs
+    # A data frame would give its column names as texts.
+    if not isinstance(items, Iterable) or isinstance(items, bytes) or hasattr(items, "columns"):
+        raise InputError(
+            f"expected texts or documents, not a {type(inputs).__name__}. Read files with "
+            'read_corpus("articles", paths), and give a table as table.to_dict("records").'
+        )
     return list(
         parse_documents(
             (f"documents[{n}]", {"id": str(n), "text": item} if isinstance(item, str) else item)

@@ -1,9 +1,23 @@
 """The mistakes that a user can mend. Each message names the place, the cause and the remedy."""
 
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+
+_MODULES = {
+    "train": "accelerate dvclive great_expectations matplotlib onnx onnxscript pandas safetensors "
+    "sentencepiece torch transformers yaml",
+    "serve": "grpc packaging tritonclient",
+    "formats": "cassis",
+    "s3": "boto3 botocore",
+    "pipeline": "dask distributed dvc prefect prefect_dask",
+}
+_EXTRAS = {module: extra for extra, modules in _MODULES.items() for module in modules.split()}
 
 
 class EvcorefError(Exception):
@@ -24,6 +38,24 @@ class BundleError(EvcorefError):
 
 class ServerError(EvcorefError):
     """Triton could not be set up, started or reached."""
+
+
+class ExtraError(EvcorefError, ImportError):
+    """A library that comes with one of evcoref's extras is not installed."""
+
+
+@contextmanager
+def naming_extras() -> Iterator[None]:
+    """Turn the failed import of an optional library into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        module = (error.name or "").split(".")[0]
+        if module not in _EXTRAS:
+            raise
+        # This interpreter's pip has evcoref already, from whatever source, and adds the rest.
+        command = f'{shlex.quote(sys.executable)} -m pip install "evcoref[{_EXTRAS[module]}]"'
+        raise ExtraError(f"{module} is not installed. Run: {command}", name=module) from None
 
 
 def explain(error: "ValidationError") -> str:

@@ -1,45 +1,51 @@
 """Reading users' files, and replacing outputs only once they are whole."""
 
+import logging
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from evcoref.errors import InputError
 
+log = logging.getLogger(__name__)
+
+STANDARD_INPUT = Path("-")
+
 
 def decode(data: bytes, name: object, first_line: int = 1) -> str:
     """UTF-8 with or without a BOM. Line ends stay as they are, so offsets hold."""
     try:
-        return data.decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = first_line + data.count(b"\n", 0, error.start)
+        line = first_line + error.object.count(b"\n", 0, error.start)
         raise InputError(f"{name}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
+    if "\0" in text:
+        line = first_line + text.count("\n", 0, text.index("\0"))
+        raise InputError(f"{name}:{line}: holds NUL bytes, so it is not text. Save it as UTF-8.")
+    return text
 
 
 def read_text(path: Path) -> str:
+    if path == STANDARD_INPUT:
+        return decode(sys.stdin.buffer.read(), "stdin")
     try:
         return decode(path.read_bytes(), path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
 
 
-def find_files(paths: Iterable[Path], *suffixes: str) -> list[Path]:
-    """Each named file, and the files with one of `suffixes` at any depth of each named folder."""
+def find_files(paths: Iterable[Path], *suffixes: str, quiet: bool = False) -> list[Path]:
+    """Each named file, and the files with one of `suffixes` at any depth of each named folder.
+
+    A warning names a folder's other files, unless `quiet` says that the format has such files.
+    """
     found: list[Path] = []
     for path in paths:
         if path.is_dir():
-            inside = sorted(
-                file
-                for file in path.rglob("*")
-                if file.name.lower().endswith(suffixes)
-                and not is_litter(file.relative_to(path).parts)
-                and file.is_file()
-            )
-            if not inside:
-                raise InputError(f"{path}: holds no {' or '.join(suffixes)} file. Check the path.")
-            found += inside
+            found += _files_in(path, suffixes, quiet)
         elif path.exists():
             found.append(path)
         else:
@@ -47,18 +53,53 @@ def find_files(paths: Iterable[Path], *suffixes: str) -> list[Path]:
     return found
 
 
+def _files_in(folder: Path, suffixes: tuple[str, ...], quiet: bool) -> list[Path]:
+    wanted, skipped = [], []
+    for file in _walk(folder):
+        if file.name.lower().endswith(suffixes) and file.is_file():
+            wanted.append(file)
+        else:
+            skipped.append(str(file.relative_to(folder)))
+    kinds = ", ".join(suffixes)
+    if not wanted:
+        others = f", only {some(skipped)}" if skipped else ""
+        raise InputError(f"{folder}: holds no file of the kinds {kinds}{others}. Check the path.")
+    if skipped and not quiet:
+        log.warning("%s: skipped %s. In a folder these are read: %s", folder, some(skipped), kinds)
+    return wanted
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, it fails on a folder that cannot be read, and gives a linked one as such."""
+    for entry in sorted(folder.iterdir()):
+        if is_litter([entry.name]):
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _walk(entry)
+        else:
+            yield entry
+
+
+def some(names: Sequence[str]) -> str:
+    """A list that fits in a message."""
+    return ", ".join(map(repr, names[:3])) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+
+
 def is_litter(parts: Iterable[str]) -> bool:
-    """Hidden files, and what macOS adds to archives."""
-    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
+    """Hidden files, and what macOS, Windows and Office leave in folders and archives."""
+    return any(
+        part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini")
+        for part in parts
+    )
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to make a file or folder at. It takes `target`'s place if nothing is raised."""
-    target = target.resolve()
     if target.is_char_device() or target.is_fifo():  # Such as /dev/null: not ours to replace.
         yield target
         return
+    target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     staging = target.with_name(f".{target.name}.{os.getpid()}.partial")
     staging.mkdir(exist_ok=True)
@@ -66,6 +107,8 @@ def replacing(target: Path) -> Iterator[Path]:
         yield staging / target.name
         if target.is_dir():
             target.rename(staging / f"{target.name}.old")
+        elif target.exists():
+            shutil.copymode(target, staging / target.name)  # A private file stays private.
         (staging / target.name).replace(target)
     finally:
         shutil.rmtree(staging)

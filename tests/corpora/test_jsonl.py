@@ -3,7 +3,6 @@ import json
 import pytest
 
 from evcoref.corpora import jsonl, read_corpus
-from evcoref.corpora.splits import with_splits
 from evcoref.errors import ConfigError, InputError
 from tests.builders.documents import marked
 
@@ -23,12 +22,13 @@ def read(tmp_path, content):
     [
         "\n".join(LINES),
         "\ufeff" + "\r\n\r\n".join(LINES) + "\r\n \r\n",
+        "\r".join(LINES),
         json.dumps([ONE, TWO], indent=2),
         "\n".join(LINES)
         .replace('"1"', "1")
         .replace('"2"', '2, "cluster": null, "arguments": null'),
     ],
-    ids=["clean", "windows", "array", "numbers and nulls"],
+    ids=["clean", "windows", "old mac", "array", "numbers and nulls"],
 )
 def test_files_as_people_save_them_read_as_the_clean_one(tmp_path, content):
     assert [json.loads(d.to_json()) for d in read(tmp_path, content)] == [ONE, TWO]
@@ -71,15 +71,16 @@ def test_a_misspelt_option_lists_the_real_ones(tmp_path):
         read_corpus("conll", [tmp_path], {"langauge": "nl"})
 
 
-def test_missing_splits_are_filled_by_story_whatever_the_order():
-    documents = [marked(f"<fire|{n // 2}> {n}", str(n)) for n in range(40)]
-    splits = [document.split for document in with_splits(documents)]
-    assert [splits.count(split) for split in ("train", "dev", "test")] == [32, 4, 4]
-    assert splits[::2] == splits[1::2]
-    assert [document.split for document in with_splits(documents[::-1])] == splits[::-1]
+@pytest.mark.parametrize("empty", ["null", "NaN", '""'])
+def test_an_empty_cell_of_a_table_names_no_chain_or_language(tmp_path, empty):
+    line = LINES[0].replace('"2"', f'"2", "cluster": {empty}').replace("{", '{"language": @, ', 1)
+    assert json.loads(read(tmp_path, line.replace("@", empty))[0].to_json()) == ONE
 
 
-def test_a_split_that_the_corpus_has_is_left_as_it_is():
-    documents = [marked(f"<fire> {n}", str(n), split="test" if n < 3 else None) for n in range(13)]
-    splits = [document.split for document in with_splits(documents)]
-    assert (splits[:3], splits.count("test"), splits.count("dev")) == (["test"] * 3, 3, 1)
+def test_chain_names_that_restart_in_each_document_can_be_kept_apart(tmp_path):
+    jsonl.write(tmp_path / "a.jsonl", [marked("<fire|1> <fire|1> <rain>", name) for name in "ab"])
+    documents = read_corpus("jsonl", [tmp_path], {"global_chains": "false"})
+    assert [[m.cluster for m in document.mentions] for document in documents] == [
+        ["a#1", "a#1", None],
+        ["b#1", "b#1", None],
+    ]

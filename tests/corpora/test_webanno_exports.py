@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from evcoref.corpora import read_corpus
-from evcoref.errors import InputError
+from evcoref.errors import ExtraError, InputError
 
 API = "de.tudarmstadt.ukp.dkpro.core.api"
 SPAN, STRING = "uima.tcas.Annotation", "uima.cas.String"
@@ -185,7 +185,7 @@ def test_a_missing_layer_lists_only_those_of_a_cas_that_are_in_use(tmp_path):
 def test_only_a_cas_needs_cassis(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "cassis", None)
     assert labels(read(tmp_path, {"a.tsv": tsv("x")})) == {"a": "x"}
-    with pytest.raises(InputError, match=r'user.json: .*pip install "\.\[formats\]"'):
+    with pytest.raises(ExtraError, match=r'pip install "evcoref\[formats\]"'):
         read(tmp_path, as_json())
 
 

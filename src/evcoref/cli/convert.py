@@ -4,8 +4,17 @@ from pathlib import Path
 
 import click
 
-from evcoref.cli.terminal import emit, out_option, to_option
-from evcoref.corpora import FORMATS, read_corpus, write_corpus
+from evcoref.cli.output import (
+    among_inputs,
+    destination,
+    lies_in,
+    output_format,
+    output_options,
+    protect,
+)
+from evcoref.cli.progress import counted
+from evcoref.cli.terminal import emit
+from evcoref.corpora import FORMATS, read_corpus, reads_jsonl, write_corpus
 
 
 def _parse_options(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -27,12 +36,36 @@ format_options = click.option(
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
-@click.option("--format", "name", type=click.Choice(list(FORMATS)), required=True)
+@click.option(
+    "--format",
+    "name",
+    type=click.Choice(list(FORMATS)),
+    metavar="NAME",
+    required=True,
+    help=f"The format of PATH: {', '.join(FORMATS)}.",
+)
 @format_options
-@to_option
-@out_option
+@output_options
 def convert(
-    paths: tuple[Path, ...], name: str, options: dict[str, str], to: str, out: Path | None
+    paths: tuple[Path, ...],
+    name: str,
+    options: dict[str, str],
+    out: Path | None,
+    to: str | None,
+    separator: str,
 ) -> None:
-    """Write the corpus in the files or folders PATH as JSONL."""
-    emit(write_corpus(to, read_corpus(name, paths, options)), out)
+    """Write a corpus, or resolved documents, in another format.
+
+    Each PATH is a file or a folder, or - for JSONL on standard input.
+
+    \b
+    evcoref convert --format conll corpus/ -o language=nl --out corpus.jsonl
+    evcoref convert --format jsonl resolved.jsonl --out mentions.csv
+    """
+    to = output_format(to, out)
+    protect(paths, out)
+    # Only JSONL is sure to be no part of the corpus, and only if the format has none.
+    if lies_in(out, paths) and (reads_jsonl(name) or destination(out).suffix != ".jsonl"):
+        raise among_inputs(out)
+    documents = counted(read_corpus(name, paths, options), "Reading", printing=out is None)
+    emit(write_corpus(to, documents, separator=separator), out)

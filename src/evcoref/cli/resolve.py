@@ -1,15 +1,29 @@
 """`evcoref resolve`: articles in, event chains out."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from evcoref.cli.terminal import emit, out_option, to_option
+from evcoref.cli.connection import Connection, connection_options
+from evcoref.cli.output import (
+    among_inputs,
+    is_output,
+    lies_in,
+    output_format,
+    output_options,
+    protect,
+)
+from evcoref.cli.progress import counted, linked
+from evcoref.cli.terminal import emit
 from evcoref.corpora import write_corpus
+from evcoref.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from evcoref.document import Scope
+    from evcoref.runtime.resolver import Resolver
 
 
 @click.command()
@@ -23,32 +37,68 @@ if TYPE_CHECKING:
     show_default=True,
     help="Chains within each document, or across all of them.",
 )
-@to_option
-@out_option
+@output_options
+@connection_options
 def resolve(
     inputs: tuple[Path, ...],
     model: Path | None,
     server: str | None,
     scope: "Scope",
-    to: str,
     out: Path | None,
+    to: str | None,
+    separator: str,
+    connection: Connection,
 ) -> None:
-    """Find the events in INPUT and link their mentions.
+    """Find the events in articles, and link their mentions.
 
     Each INPUT is a text file, a JSONL file, a folder of those, or - for standard input. Documents
-    that have `mentions` keep them. The output is JSONL, one document a line.
+    that have `mentions` keep them.
+
+    \b
+    evcoref resolve news/ --model model --scope collection --out resolved.jsonl
+    evcoref resolve news/ --model model --scope collection --to events-csv --out events.csv
+    echo "A bomb exploded. The blast killed two." | evcoref resolve - --model model --to chains
     """
     if (model is None) == (server is None):
         raise click.UsageError("give either --model DIR or --server HOST:PORT.")
+    to = output_format(to, out)
+    protect(inputs, out)
+    if model and lies_in(out, [model]):
+        raise click.UsageError(f"the output lies in the model folder {model}. Write it elsewhere.")
     from evcoref.corpora import articles
 
-    documents = articles.read(inputs)
-    if model is not None:
-        from evcoref.runtime.resolver import Resolver
+    found = articles.find(inputs)
+    files = [file for file in found if not is_output(file, out)]
+    with ExitStack() as stack:
+        resolver = _load(model) if model else stack.enter_context(connection.client(str(server)))
+        total = _check(files, inputs, out, earlier=set(found) - set(files))
+        documents = articles.read(files)
+        if scope == "collection":
+            results = linked(lambda given: resolver.stream(given, scope), documents, total)
+        else:
+            results = counted(resolver.stream(documents, scope), "Resolving", total, out is None)
+        emit(write_corpus(to, results, scope=scope, separator=separator), out)
 
-        emit(write_corpus(to, Resolver.load(model).stream(documents, scope)), out)
-    elif server is not None:
-        from evcoref.serving.client import Client
 
-        with Client(server) as client:
-            emit(write_corpus(to, client.stream(documents, scope)), out)
+def _load(model: Path) -> "Resolver":
+    from evcoref.runtime.resolver import Resolver
+
+    return Resolver.load(model)
+
+
+def _check(
+    files: Sequence[Path], inputs: Sequence[Path], out: Path | None, earlier: set[Path]
+) -> int | None:
+    """Fail now rather than after an hour's work. Counts the documents, unless some are piped."""
+    from evcoref.corpora import articles
+    from evcoref.runtime.limits import check_size
+
+    stored = [file for file in files if file != STANDARD_INPUT and file.is_file()]
+    ids = set()
+    for document in counted(articles.read_ahead(stored), "Checking"):
+        check_size(document)
+        ids.add(document.id)
+    as_article = out and out.suffix.lower() in articles.TEXT_SUFFIXES and lies_in(out, inputs)
+    if as_article or not all(articles.is_result(file, ids) for file in earlier):
+        raise among_inputs(out)
+    return len(ids) if len(stored) == len(files) else None

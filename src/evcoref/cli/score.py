@@ -53,7 +53,10 @@ def score(
 ) -> None:
     """Score the chains in RESPONSE against those in KEY.
 
-    Each is a JSONL or CoNLL file. Scores are in percent.
+    Each is a JSONL or CoNLL file, or - for standard input. Scores are in percent.
+
+    \b
+    evcoref resolve gold.jsonl --model model --scope collection | evcoref score gold.jsonl -
     """
     from evcoref.metrics.documents import align, score_aligned_chains, score_aligned_triggers
 

@@ -1,32 +1,23 @@
-"""Results on standard output; progress and mistakes on standard error."""
+"""Results on standard output; mistakes on standard error, with an exit code for each kind."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from evcoref.corpora import WRITERS
-from evcoref.errors import EvcorefError
+from evcoref.errors import BundleError, EvcorefError, ExtraError, ServerError, naming_extras
 from evcoref.files import replacing
 
-_EXTRAS = {
-    **dict.fromkeys(("tritonclient", "grpc"), "serve"),
-    **dict.fromkeys(("torch", "transformers", "accelerate", "great_expectations"), "train"),
-    **dict.fromkeys(("dvclive", "onnx", "pandas", "safetensors", "yaml"), "train"),
-}
+# 1 is bad input or parameters, and 2 is click's for a bad command line.
+_EXIT_CODES = {BundleError: 3, ServerError: 4, ExtraError: 5, OSError: 6}
 
-to_option = click.option(
-    "--to",
-    type=click.Choice(list(WRITERS)),
-    default="jsonl",
-    show_default=True,
-    help="The output format. `chains` is a list for people to read.",
-)
 out_option = click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    callback=lambda _, __, out: None if out == Path("-") else out,
     help="Write to this file, and only if all goes well. The default is standard output.",
 )
 
@@ -39,17 +30,16 @@ def plain_messages() -> Iterator[None]:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        yield
+        with naming_extras():
+            yield
     except BrokenPipeError:
-        raise  # click ends quietly when a reader such as `head` has seen enough.
+        raise  # A reader such as `head` has seen enough, which is no mistake.
     except (EvcorefError, OSError) as error:
-        raise click.ClickException(str(error)) from None
-    except ModuleNotFoundError as error:
-        extra = _EXTRAS.get((error.name or "").split(".")[0])
-        if extra is None:
-            raise
-        remedy = f'In evcoref\'s source folder, run: pip install ".[{extra}]"'
-        raise click.ClickException(f"{error.name} is not installed. {remedy}") from None
+        failure = click.ClickException(re.sub(r"^\[Errno \d+\] ", "", str(error)))
+        failure.exit_code = next(
+            (n for kind, n in _EXIT_CODES.items() if isinstance(error, kind)), 1
+        )
+        raise failure from None
     finally:
         log.removeHandler(handler)
         log.setLevel(level)

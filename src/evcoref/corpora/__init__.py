@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FORMATS = {
     "jsonl": "jsonl",
+    "articles": "articles",
     "markup": "markup",
     "ecbplus": "ecbplus",
     "conll": "conll",
@@ -26,10 +27,19 @@ FORMATS = {
 
 WRITERS = {
     "jsonl": "jsonl.to_jsonl",
+    "events": "event_list.to_events",
+    "csv": "spreadsheet.to_mention_rows",
+    "events-csv": "spreadsheet.to_event_rows",
+    "chains": "event_list.to_chains",
     "conll": "conll_writer.to_conll",
     "tbf": "tbf.to_tbf",
-    "chains": "chains.to_chains",
 }
+
+# What these hold is neither plain text nor JSON, whether or not it decodes as UTF-8.
+RICH_SUFFIXES = (
+    *(".csv", ".tsv", ".xls", ".xlsx", ".ods", ".parquet"),
+    *(".htm", ".html", ".xml", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".gz", ".zip"),
+)
 
 SAMPLE = Path(__file__).parent / "sample"
 
@@ -50,6 +60,13 @@ def read_corpus(
         raise ConfigError(f"format {name}: {explain(error)}. Its options are: {known}.") from None
 
 
-def write_corpus(name: str, documents: "Iterable[Document]") -> Iterator[str]:
+def reads_jsonl(name: str) -> bool:
+    return ".jsonl" in getattr(import_module(f"{__name__}.{FORMATS[name]}"), "SUFFIXES", ())
+
+
+def write_corpus(name: str, documents: "Iterable[Document]", **options: Any) -> Iterator[str]:
+    """The text of a file in the format `name`. The writer gets those `options` that it has."""
     module, function = WRITERS[name].split(".")
-    return getattr(import_module(f"{__name__}.{module}"), function)(documents)
+    write = getattr(import_module(f"{__name__}.{module}"), function)
+    known = signature(write).parameters
+    return write(documents, **{key: value for key, value in options.items() if key in known})

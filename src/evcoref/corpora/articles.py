@@ -1,41 +1,91 @@
 """What `evcoref resolve` takes: text files, JSONL files, folders of them and standard input."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from evcoref.corpora import jsonl
+from evcoref.corpora import RICH_SUFFIXES, jsonl
 from evcoref.document import Document, parse_documents
 from evcoref.errors import InputError
-from evcoref.files import decode, find_files, read_text
+from evcoref.files import STANDARD_INPUT, decode, find_files
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
-STANDARD_INPUT = Path("-")
+SUFFIXES = (*TEXT_SUFFIXES, *jsonl.SUFFIXES)
+
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*\Z')
+_UNDECIDED = b"\xef\xbb\xbf[{ \t\r\n"
+
+
+def find(paths: Sequence[Path]) -> list[Path]:
+    """Each file once, however many of `paths` lead to it."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        for file in [path] if path == STANDARD_INPUT else find_files([path], *SUFFIXES):
+            if file.suffix.lower() in RICH_SUFFIXES:
+                raise InputError(
+                    f"{file}: {file.suffix} files are not read. Save each article as a .txt file, "
+                    "or all as JSONL with `id` and `text`."
+                )
+            found.setdefault(str(file.parent.resolve() / file.name), file)
+    return list(found.values())
 
 
 def read(paths: Sequence[Path]) -> Iterator[Document]:
     """A text file is one document, with its path for an id."""
-    suffixes = (*TEXT_SUFFIXES, *jsonl.SUFFIXES)
-    # Found before any is read, so that a mistyped path fails at once.
-    found = [[path] if path == STANDARD_INPUT else find_files([path], *suffixes) for path in paths]
-    return parse_documents(record for file in chain(*found) for record in _records(file))
+    return parse_documents(record for file in find(paths) for record in _records(file))
+
+
+def read_ahead(files: Sequence[Path]) -> Iterator[Document]:
+    """`read`, but it goes on past a file that cannot be read, and names them all at the end."""
+    faults: list[str] = []
+
+    def records() -> Iterator[tuple[str, Any]]:
+        for file in files:
+            try:
+                yield from _records(file)
+            except InputError as error:
+                faults.append(str(error))
+
+    yield from parse_documents(records())
+    if faults:
+        more = [f"{len(faults) - 20:,} more files cannot be read."] if faults[20:] else []
+        raise InputError("\n".join([*faults[:20], *more]))
+
+
+def is_result(file: Path, ids: Container[str]) -> bool:
+    """Whether `file` is what an earlier run made of the documents `ids`, and so cannot be input
+    beside them: it is empty, lists events, or repeats one of those ids."""
+    return not file.stat().st_size or any(
+        isinstance(data, dict) and ("representative" in data or str(data.get("id")) in ids)
+        for _, data in _records(file)
+    )
 
 
 def _records(file: Path) -> Iterator[tuple[str, Any]]:
     if file.suffix.lower() in jsonl.SUFFIXES:
         yield from jsonl.file_records(file)
         return
-    if file == STANDARD_INPUT:
-        name, text = "stdin", decode(sys.stdin.buffer.read(), "stdin")
-    else:
-        name, text = os.fsencode(file.as_posix()).decode(errors="replace"), read_text(file)
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(f"{name}:{line}: holds NUL bytes, so it is not text. Save it as UTF-8.")
-    if file.suffix.lower() not in TEXT_SUFFIXES and jsonl.looks_like_json(text):
-        yield from jsonl.records(text.encode().splitlines(keepends=True), name)
-    else:
-        yield name, {"id": name, "text": text}
+    piped = file == STANDARD_INPUT
+    name = "stdin" if piped else os.fsencode(file.as_posix()).decode(errors="backslashreplace")
+    with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as stream:
+        opening = _opening(stream)
+        is_text = file.suffix.lower() in TEXT_SUFFIXES
+        if not is_text and _JSON_START.match(decode(b"".join(opening), name)):
+            yield from jsonl.records(chain(opening, stream), name)
+        else:
+            yield name, {"id": name, "text": decode(b"".join([*opening, stream.read()]), name)}
+
+
+def _opening(stream: BinaryIO) -> list[bytes]:
+    """No more lines than tell JSON from text, so that a pipe is answered as it flows."""
+    lines = []
+    for line in stream:
+        lines.append(line)
+        if line.strip(_UNDECIDED):
+            break
+    return lines

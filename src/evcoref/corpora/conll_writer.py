@@ -2,44 +2,54 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, pairwise
+from tempfile import TemporaryFile
 
 from evcoref.corpora.conll_labels import Mark, Token, bracket_marks
-from evcoref.document import Document
+from evcoref.document import Document, Scope
 from evcoref.errors import InputError
 
 WORD = re.compile(r"\S+")
 
 
-def to_conll(documents: Iterable[Document]) -> Iterator[str]:
+def to_conll(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
     """The text of a file, a document at a time. A chain has one number in the whole file.
 
     The columns are CoNLL-2012's document, part, token number, word and label. If any trigger is
-    discontinuous they are CLIN26's, which can say so.
+    discontinuous they are CLIN26's, which can say so. Until that is known, documents wait on disk.
     """
-    documents = list(documents)
-    gaps = any(len(m.pieces) > 1 for document in documents for m in document.mentions or ())
-    numbers: dict[Hashable, int] = {}
-    for document in documents:
-        if "\n" in document.id or "\r" in document.id:
-            raise _unwritable(document, "its id has a line break")
-        sentences = _sentences(document)
-        marks = list(_marks(document, [t for s in sentences for t in s], numbers, gaps))
-        labels = _labels(marks, sum(map(len, sentences)), gaps)
-        _check_reads_back(document, marks, labels, gaps)
+    gaps, numbers = False, defaultdict[str, int](count().__next__)
+    with TemporaryFile() as waiting:
+        for document in documents:
+            gaps |= any(len(mention.pieces) > 1 for mention in document.mentions or ())
+            waiting.write(f"{document.to_json()}\n".encode())
+        waiting.seek(0)
+        for line in waiting:
+            yield _table(Document.model_validate_json(line), numbers, gaps)
+            if scope == "document":
+                numbers.clear()
 
-        name = re.sub(r"[\s#]", "_", document.id) or "_"
-        lines = [f"#begin document ({document.id}); part 000"]
-        remaining = iter(enumerate(labels, 1))
-        for sentence in sentences:
-            for in_sentence, (start, end) in enumerate(sentence):
-                in_document, label = next(remaining)
-                position = f"{in_document}" if gaps else f"0\t{in_sentence}"
-                lines.append(f"{name}\t{position}\t{document.text[start:end]}\t{label}")
-            lines.append("")
-        yield "\n".join([*lines, "#end document\n"])
+
+def _table(document: Document, numbers: Mapping[str, int], gaps: bool) -> str:
+    if "\n" in document.id or "\r" in document.id:
+        raise _unwritable(document, "its id has a line break")
+    sentences = _sentences(document)
+    marks = list(_marks(document, [t for s in sentences for t in s], numbers, gaps))
+    labels = _labels(marks, sum(map(len, sentences)), gaps)
+    _check_reads_back(document, marks, labels, gaps)
+
+    name = re.sub(r"[\s#]", "_", document.id) or "_"
+    lines = [f"#begin document ({document.id}); part 000"]
+    remaining = iter(enumerate(labels, 1))
+    for sentence in sentences:
+        for in_sentence, (start, end) in enumerate(sentence):
+            in_document, label = next(remaining)
+            position = f"{in_document}" if gaps else f"0\t{in_sentence}"
+            lines.append(f"{name}\t{position}\t{document.text[start:end]}\t{label}")
+        lines.append("")
+    return "\n".join([*lines, "#end document\n"])
 
 
 def _sentences(document: Document) -> list[list[tuple[int, int]]]:
@@ -60,7 +70,7 @@ def _sentences(document: Document) -> list[list[tuple[int, int]]]:
 
 
 def _marks(
-    document: Document, tokens: list[tuple[int, int]], numbers: dict[Hashable, int], gaps: bool
+    document: Document, tokens: list[tuple[int, int]], numbers: Mapping[str, int], gaps: bool
 ) -> Iterator[Mark]:
     starts = [start for start, _ in tokens]
     for mention in document.mentions or ():
@@ -71,8 +81,7 @@ def _marks(
         }
         if not covered:
             raise _unwritable(document, f"mention {mention.id!r} covers only white space")
-        chain = (document.id, mention.id) if mention.cluster is None else mention.cluster
-        yield Mark(sorted(covered), gaps, str(numbers.setdefault(chain, len(numbers))))
+        yield Mark(sorted(covered), gaps, str(numbers[document.event_of(mention)]))
 
 
 def _labels(marks: list[Mark], size: int, gaps: bool) -> list[str]:

@@ -37,8 +37,9 @@ def read(paths: Sequence[Path]) -> Iterator[Document]:
                 "complete copy of ECB+."
             )
         place, data = files[f"{name}.xml"]
+        text = decode(data, place)
         try:
-            yield _article(name, ElementTree.fromstring(data), sentences)
+            yield _article(name, ElementTree.fromstring(text), sentences)
         except ElementTree.ParseError as error:
             raise InputError(f"{place}: broken XML ({error}). Restore the file.") from None
         except (KeyError, ValueError) as error:
@@ -52,7 +53,8 @@ def _gather(paths: Sequence[Path]) -> dict[str, tuple[str, bytes]]:
     """File name -> (place, content), at any depth of folders and zips."""
     beside = [path.parent / SENTENCE_LIST for path in paths]
     found = {}
-    for file in [*filter(Path.is_file, beside), *find_files(paths, ".xml", ".zip", ".csv")]:
+    inside = find_files(paths, ".xml", ".zip", ".csv", quiet=True)
+    for file in [*filter(Path.is_file, beside), *inside]:
         if file.suffix.lower() == ".zip":
             found.update(_unzip(file))
         elif _wanted(file.name):
@@ -78,11 +80,11 @@ def _wanted(name: str) -> bool:
 
 def _listed_sentences(place: str, data: bytes) -> dict[str, set[int]]:
     listed = defaultdict(set)
-    # Spreadsheets in many locales save with semicolons. No field holds either separator.
-    rows = csv.reader(io.StringIO(decode(data, place).replace(";", ","), newline=None))
+    # Spreadsheets also save with semicolons or tabs. No field holds any separator.
+    rows = csv.reader(io.StringIO(re.sub("[;\t]", ",", decode(data, place)), newline=None))
     for line, row in enumerate(rows, 1):
-        cells = [cell.strip() for cell in row if cell.strip()]
-        if not cells or cells[0].lower() == "topic":
+        cells = [cell.strip() for cell in row if cell.strip()][:3]
+        if not cells or cells[0].lower() in ("topic", "sep="):
             continue
         if len(cells) != 3 or not cells[0].isdecimal() or not cells[2].isdecimal():
             raise InputError(f"{place}:{line}: expected topic, file and sentence: 1,10ecbplus,3.")

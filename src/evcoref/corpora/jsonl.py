@@ -1,20 +1,35 @@
 """evcoref's own format: one document a line."""
 
 import json
-import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from evcoref.document import Document, parse_documents
 from evcoref.errors import InputError
-from evcoref.files import decode, find_files, replacing
+from evcoref.files import STANDARD_INPUT, decode, find_files, replacing
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
-def read(paths: Sequence[Path]) -> Iterator[Document]:
-    return parse_documents(r for file in find_files(paths, *SUFFIXES) for r in file_records(file))
+def read(paths: Sequence[Path], *, global_chains: bool = True) -> Iterator[Document]:
+    """`global_chains` says that a `cluster` means the same in every document."""
+    if list(paths) == [STANDARD_INPUT]:
+        found: Iterable[tuple[str, Any]] = records(sys.stdin.buffer, "stdin")
+    else:
+        found = chain.from_iterable(map(file_records, find_files(paths, *SUFFIXES)))
+    documents = parse_documents(found)
+    return documents if global_chains else map(_with_own_chains, documents)
+
+
+def _with_own_chains(document: Document) -> Document:
+    mentions = document.mentions and tuple(
+        m if m.cluster is None else m.replace(cluster=f"{document.id}#{m.cluster}")
+        for m in document.mentions
+    )
+    return document.replace(mentions=mentions)
 
 
 def write(target: Path, documents: Iterable[Document]) -> None:
@@ -24,11 +39,6 @@ def write(target: Path, documents: Iterable[Document]) -> None:
 
 def to_jsonl(documents: Iterable[Document]) -> Iterator[str]:
     return (document.to_json() + "\n" for document in documents)
-
-
-def looks_like_json(text: str) -> bool:
-    """For a pipe, which has no file name to go by."""
-    return bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
 
 
 def file_records(path: Path) -> Iterator[tuple[str, Any]]:
@@ -42,6 +52,7 @@ def file_records(path: Path) -> Iterator[tuple[str, Any]]:
 
 def records(lines: Iterable[bytes], name: str) -> Iterator[tuple[str, Any]]:
     """One value a line; or, as editors save JSON, one array or one indented object."""
+    lines = (line for chunk in lines for line in chunk.splitlines(keepends=True))  # Also at CR.
     numbered = ((n, decode(line, name, n)) for n, line in enumerate(lines, 1))
     for number, line in numbered:
         if line.lstrip().startswith("[") or line.strip() == "{":

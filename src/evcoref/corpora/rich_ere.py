@@ -61,7 +61,7 @@ def read(
 
 def annotation_files(paths: Sequence[Path]) -> dict[str, Path]:
     """Document id -> annotation file."""
-    files = find_files(paths, *ENDINGS)
+    files = find_files(paths, *ENDINGS, quiet=True)
     found: dict[str, Path] = {}
     for file in files:
         if (name := document_id(file, ENDINGS)) and not found.setdefault(name, file).samefile(file):

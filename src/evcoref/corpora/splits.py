@@ -1,31 +1,81 @@
 """Splits for a corpus that comes without them."""
 
 import hashlib
+import logging
+from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 from evcoref.clustering.gold import gold_stories
 from evcoref.document import Document, Split
+from evcoref.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _HELD_OUT = 0.1
+
+Story = list[int]
+"""The documents that chains connect, by their indices."""
 
 
 def with_splits(documents: Sequence[Document]) -> list[Document]:
     """Fill in the splits that no document has, with about a tenth of the stories each for dev and
     test. Documents that share a chain stay together. Any other document without a split trains."""
     present = {document.split for document in documents}
-    missing: list[Split] = [split for split in ("test", "dev") if split not in present]
-    stories = [
-        story for story in gold_stories(documents) if all(not documents[n].split for n in story)
-    ]
+    missing: list[Split] = [split for split in ("dev", "test") if split not in present]
+    held = _held_out(documents, missing) if missing else {}
+    filled = [d.replace(split=held.get(n, d.split or "train")) for n, d in enumerate(documents)]
+    if missing or None in present:
+        sizes = Counter(document.split for document in filled)
+        counts = ", ".join(f"{sizes[split]} {split}" for split in get_args(Split))
+        log.info("filled in the splits by story: %s documents", counts)
+    return filled
+
+
+def _held_out(documents: Sequence[Document], missing: Sequence[Split]) -> dict[int, Split]:
+    # Thresholds are tuned and scored on links, so a story without one is of no use there.
+    linked = [story for story in gold_stories(documents) if _has_link(story, documents)]
+    needed = len(missing) + 1
+    for sources in ({None}, {None, "train"}):
+        stories = [story for story in linked if {documents[n].split for n in story} <= sources]
+        if len(stories) >= needed:
+            break
+    else:
+        raise _too_few(stories, needed)
     stories.sort(key=lambda story: min(_fingerprint(documents[n]) for n in story))
-    size = max(1, round(_HELD_OUT * len(stories)))
-    held = {
-        n: split
-        for turn, split in enumerate(missing)
-        for story in stories[turn * size : (turn + 1) * size]
-        for n in story
-    }
-    return [d.replace(split=d.split or held.get(n, "train")) for n, d in enumerate(documents)]
+    stories.remove(max(stories, key=len))  # It trains: one story can be most of a corpus.
+    # Each kind is dealt apart, so that dev can tune `collection` scope if the corpus allows it.
+    several = [story for story in stories if len(story) > 1]
+    single = [story for story in stories if len(story) == 1]
+    held: dict[int, Split] = {}
+    for kind in (several, single):
+        size = max(1, round(_HELD_OUT * len(kind)))
+        for turn, split in enumerate(missing):
+            held |= {n: split for story in kind[turn * size : (turn + 1) * size] for n in story}
+        missing = missing[::-1]  # With one story of each kind, both splits get one.
+    return held
+
+
+def _has_link(story: Story, documents: Sequence[Document]) -> bool:
+    names = [m.cluster for n in story for m in documents[n].mentions or () if m.cluster is not None]
+    return len(set(names)) < len(names)
+
+
+def _too_few(stories: Sequence[Story], needed: int) -> InputError:
+    if not stories:
+        return InputError(
+            "no document to train on has coreferent mentions. Label the events in `mentions`, and "
+            "give those of one event the same `cluster`."
+        )
+    largest = max(map(len, stories))
+    restart = (
+        f"Equal `cluster` strings join {largest} documents into one story: if the names restart "
+        "in each document, set the option global_chains=false. Otherwise label"
+    )
+    return InputError(
+        f"splitting the corpus takes {needed} separate stories with coreferent mentions, and it "
+        f"has {len(stories)}. {restart if largest > 1 else 'Label'} more documents."
+    )
 
 
 def _fingerprint(document: Document) -> bytes:

@@ -59,7 +59,7 @@ def read(
     tables = _Folder(tokens, TABLE_ENDINGS) if tokens else None
     return parse_documents(
         (place, document.replace(split=split))
-        for file in find_files(paths, ".tbf")
+        for file in find_files(paths, ".tbf", quiet=bool(source or tokens))
         for place, document in _documents(file, sources, tables)
     )
 

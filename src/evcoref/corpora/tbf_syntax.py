@@ -1,5 +1,6 @@
 """The lines of a TBF file, as blocks of event nuggets."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +51,7 @@ class Block:
 
 def blocks(file: Path) -> Iterator[Block]:
     block = None
-    for number, line in enumerate(map(str.strip, read_text(file).split("\n")), 1):
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", read_text(file))), 1):
         place = f"{file}:{number}"
         if not line or (line.startswith("#") and not line.startswith((BEGIN, END))):
             continue

@@ -23,7 +23,12 @@ def read_yaml(file: Path) -> dict[str, Any]:
     try:
         data = yaml.safe_load(read_text(file)) or {}
     except yaml.YAMLError as error:
-        raise ConfigError(f"{file}: not valid YAML: {error}") from None
+        mark = getattr(error, "problem_mark", None)
+        place = f"{file}:{mark.line + 1}" if mark else file
+        raise ConfigError(
+            f"{place}: not valid YAML ({getattr(error, 'problem', error)}). Write `key: value`, "
+            "and indent with ordinary spaces."
+        ) from None
     if not isinstance(data, dict):
         raise ConfigError(f"{file}: expected sections such as `encoder:`. See docs/parameters.md.")
     return data

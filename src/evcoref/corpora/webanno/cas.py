@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from evcoref.corpora.webanno.layers import Annotation, Kind, Layer, Relation, Sheet, Slot
-from evcoref.errors import InputError
+from evcoref.errors import InputError, naming_extras
 from evcoref.files import decode
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ _RENAMED = {"type_": "type", "self_": "self"}
 
 
 def parse_xmi(data: bytes, place: str, types: bytes, types_place: str) -> Sheet:
-    cassis = _cassis(place)
+    cassis = _cassis()
     with _reading(types_place, "a UIMA type system"):
         typesystem = _typesystem(cassis, types)
     with _reading(place, f"XMI of the types in {types_place}"):
@@ -44,19 +44,14 @@ def parse_json(data: bytes, place: str) -> Sheet:
             f"{place}: not a JSON CAS. Export the document as UIMA CAS JSON 0.4.0 and not in the "
             "legacy JSON format, or move the file away if it is no export."
         )
-    cassis = _cassis(place)
+    cassis = _cassis()
     with _reading(place, "a JSON CAS"):
         return _sheet(cassis.load_cas_from_json(content), place)
 
 
-def _cassis(place: str) -> ModuleType:
-    try:
+def _cassis() -> ModuleType:
+    with naming_extras():
         import cassis
-    except ImportError:
-        raise InputError(
-            f'{place}: XMI and JSON CAS need dkpro-cassis. Run `pip install ".[formats]"`, or '
-            "export the document as WebAnno TSV 3."
-        ) from None
     return cassis
 
 

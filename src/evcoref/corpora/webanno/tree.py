@@ -46,7 +46,7 @@ def walk(paths: Sequence[Path]) -> list[File]:
     found: dict[tuple[str, ...], File] = {}
     for path in paths:
         top = len(path.absolute().parts) - (1 if path.is_dir() else 2)
-        files = find_files([path], *SUFFIXES, TYPE_SYSTEM)
+        files = find_files([path], *SUFFIXES, TYPE_SYSTEM, quiet=True)
         if path.suffix.lower() == ".xmi":
             files += [file for file in path.parent.iterdir() if file.name.lower() == TYPE_SYSTEM]
         for file in files:

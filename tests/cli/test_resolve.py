@@ -1,0 +1,174 @@
+"""`evcoref resolve` on a folder of articles."""
+
+import json
+import re
+import shutil
+import subprocess
+import weakref
+from pathlib import Path
+
+import pytest
+
+from evcoref import Resolver
+from evcoref.corpora import WRITERS, write_corpus
+from tests.builders.documents import marked
+from tests.cli.running import command, evcoref, records
+
+TEXT = "🔥 Zoë's café: the fire spread.\r\nThe fire killed two."
+LINE = json.dumps({"id": "b", "text": TEXT})
+
+
+@pytest.fixture
+def resolve(bundle, tmp_path, monkeypatch):
+    """In a folder that holds `news/`, with one text file and one JSONL file."""
+    monkeypatch.chdir(tmp_path)
+    Path("news/in depth").mkdir(parents=True)
+    Path("news/in depth/a.txt").write_bytes(TEXT.encode("utf-8-sig"))
+    Path("news/z.jsonl").write_text(LINE)
+    return lambda *arguments, **how: evcoref("resolve", "--model", bundle, *arguments, **how)
+
+
+def contents():
+    return {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()}
+
+
+def test_a_folder_gives_its_text_and_jsonl_once_and_in_silence(resolve, bundle):
+    for litter in (".DS_Store", "Thumbs.db", "~$a.txt"):
+        Path("news", litter).write_bytes(b"\0")
+    done = resolve("news", "news/z.jsonl")
+    first, second = records(done.stdout_bytes)
+    assert (first["id"], first["text"]) == ("news/in depth/a.txt", TEXT)
+    assert second == json.loads(Resolver.load(bundle).resolve(json.loads(LINE))[0].to_json())
+    assert done.stderr == ""
+
+
+def test_skipped_files_and_linked_folders_are_named(resolve):
+    for name in "abc":
+        Path(f"news/{name}.pdf").write_text("%PDF")
+    Path("news/Older").symlink_to(".")
+    done = resolve("news")
+    assert "news: skipped 'Older', 'a.pdf', 'b.pdf' and 1 more" in done.stderr
+    assert len(records(done.stdout_bytes)) == 2
+
+
+def test_a_table_of_articles_is_not_taken_for_one_article(resolve):
+    Path("all.csv").write_text("id,text\n1,Fire\n2,Flood\n")
+    assert "all.csv: .csv files are not read" in resolve("all.csv", code=1).stderr
+
+
+def test_every_unreadable_file_is_named_before_any_output(resolve):
+    Path("news/x.txt").write_bytes("One\ncafé".encode("cp1252"))
+    Path("news/y.txt").write_bytes("Fire".encode("utf-16-le"))
+    done = resolve("news", code=1)
+    assert "x.txt:2: not UTF-8" in done.stderr and "y.txt:1: holds NUL" in done.stderr
+    assert done.stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("given", "found"),
+    [
+        (TEXT, {"stdin": TEXT}),
+        ("\n[Update]\nFire", {"stdin": "\n[Update]\nFire"}),
+        (f"\ufeff\r\n{LINE}", {"b": TEXT}),
+        (json.dumps([json.loads(LINE)], indent=2), {"b": TEXT}),
+        ("[]\n", {}),
+    ],
+)
+def test_standard_input_is_text_or_json(resolve, given, found):
+    documents = records(resolve("-", input=given.encode()).stdout_bytes)
+    assert {document["id"]: document["text"] for document in documents} == found
+
+
+def test_a_pipe_is_answered_line_by_line(bundle):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command("resolve", "-", "--model", bundle), **pipes) as process:
+        for name in "ab":
+            process.stdin.write(json.dumps({"id": name, "text": TEXT}).encode() + b"\n")
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["id"] == name
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_in_document_scope_no_writer_gathers_the_documents_or_their_events(name):
+    alive, read, first_output = weakref.WeakValueDictionary(), [], None
+
+    def documents():
+        for n in range(9):
+            alive[n] = document = marked(f"A <fire|{n}>. The <fire|{n}>.", f"d{n}")
+            assert len(alive) <= 3
+            read.append(n)
+            yield document
+
+    for text in write_corpus(name, documents(), scope="document"):
+        first_output = first_output or ("d0" in text and len(read))
+    assert first_output == (9 if name == "conll" else 1)  # CoNLL's wait on disk.
+
+
+@pytest.mark.parametrize(
+    ("arguments", "start"),
+    [
+        (["--out", "x.CSV"], '\ufeff"document","mention"'),
+        (["--out", "x.csv", "--to", "events-csv", "--separator", ";"], '\ufeff"event";"trigger"'),
+        (["--out", "x.conll"], "#begin document"),
+        (["--out", "new/x"], '{"id":'),
+    ],
+)
+def test_the_name_of_the_output_chooses_its_format(resolve, arguments, start):
+    assert resolve("news", *arguments).output == ""
+    assert Path(arguments[1]).read_bytes().decode().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        ("x.html", "evcoref show resolved.jsonl --out x.html"),
+        ("x.xlsx", "writes no .xlsx files"),
+        ("other.txt", "other.txt is both input and output"),
+        ("link", "other.txt is both input and output"),
+        ("news/z.jsonl", "lies in an input folder"),
+        ("news/in depth/a.txt", "lies in an input folder"),
+        ("news/chains.txt", "lies in an input folder"),
+    ],
+)
+def test_an_output_that_would_mislead_or_destroy_an_input_is_refused(resolve, out, message):
+    Path("other.txt").write_text("Fire")
+    Path("link").symlink_to("other.txt")
+    before = contents()
+    assert message in resolve("news", "other.txt", "--out", out, code=2).stderr
+    assert contents() == before
+
+
+def test_the_model_is_not_written_to(bundle, tmp_path):
+    model = shutil.copytree(bundle, tmp_path / "model")
+    done = evcoref("resolve", "-", "--model", model, "--out", model / "manifest.json", code=2)
+    assert "lies in the model folder" in done.stderr
+
+
+@pytest.mark.parametrize("to", ["jsonl", "events"])
+def test_an_output_in_the_input_folder_is_not_read_on_the_second_run(resolve, to):
+    expected = resolve("news", "--to", to).stdout_bytes
+    for _ in range(2):
+        resolve("news", "--to", to, "--out", "news/out.jsonl")
+        assert Path("news/out.jsonl").read_bytes() == expected != b""
+
+
+def test_output_that_the_shell_sends_into_the_input_folder_is_not_read(resolve, bundle):
+    expected = resolve("news").stdout_bytes
+    with Path("news/zz.jsonl").open("wb") as out:
+        subprocess.run(command("resolve", "news", "--model", bundle), stdout=out, check=True)
+    assert Path("news/zz.jsonl").read_bytes() == expected
+
+
+def test_a_failure_halfway_leaves_the_earlier_output_whole(resolve):
+    Path("out.jsonl").write_text("earlier")
+    before = contents()
+    done = resolve("-", "--out", "out.jsonl", input=f"{LINE}\n{{", code=1)
+    assert re.fullmatch(r"Error: stdin:2: not valid JSON.*\n", done.stderr)
+    assert contents() == before
+
+
+def test_a_private_output_stays_private(resolve):
+    Path("out.jsonl").touch(0o600)
+    resolve("news", "--out", "out.jsonl")
+    assert Path("out.jsonl").stat().st_mode & 0o777 == 0o600
