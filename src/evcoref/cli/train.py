@@ -1,23 +1,34 @@
 """`evcoref train`: a bundle from a corpus, without DVC or a checkout."""
 
+import shlex
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from evcoref.cli.convert import format_options
+from evcoref.cli.output import lies_in
 from evcoref.corpora import FORMATS
 from evcoref.errors import InputError
+
+if TYPE_CHECKING:
+    from evcoref.config import Params
+    from evcoref.pipeline.workspace import Workspace
 
 
 @click.command()
 @click.option("--out", metavar="DIR", type=Path, required=True, help="Where the bundle goes.")
-@click.option("--corpus", metavar="PATH", type=Path, help="The default is the sample corpus.")
+@click.option(
+    "--corpus", metavar="PATH", type=Path, help="A file or folder. The default is the sample."
+)
 @click.option(
     "--format",
     "name",
     type=click.Choice(list(FORMATS)),
-    help="The format of --corpus. The default is what --params says, or else jsonl.",
+    metavar="NAME",
+    help="The format of --corpus, as for `evcoref convert`. The default is what --params says, or "
+    "else jsonl.",
 )
 @format_options
 @click.option(
@@ -32,29 +43,78 @@ def train(
 ) -> None:
     """Train a model, and export it as a bundle.
 
-    Work in progress is kept in DIR.work. Run the same command again to resume from there.
+    Work in progress is kept in DIR.work. After an interruption or an error, run the command again:
+    it goes on from there. The evaluation, and the corpus with its splits, go to DIR.report.
+
+    \b
+    evcoref train --out model
+    evcoref train --out model --corpus mine.jsonl --params params.yaml
     """
-    from evcoref.bundle.manifest import is_replaceable
-    from evcoref.config import IngestParams, Params, Source
     from evcoref.files import replacing
-    from evcoref.pipeline.profiles import read_params
+    from evcoref.pipeline.resume import resume
     from evcoref.pipeline.workspace import Workspace
 
-    out = out.resolve()
-    work = Workspace(out.with_name(f"{out.name}.work"), corpus)
-    if not is_replaceable(out):
-        raise InputError(f"{out}: exists and is not just a bundle. Name a new folder as --out.")
-    if work.root.exists() and not work.corpus.exists() and any(work.root.iterdir()):
-        raise InputError(f"{work.root}: exists and is not evcoref's. Name another --out.")
-    params = read_params(file) if file else Params()
-    if name or options or (corpus and "ingest" not in params.model_fields_set):
-        source = Source(format=name or "jsonl", options=options)
-        params = params.model_copy(update={"ingest": IngestParams(sources=(source,))})
-
-    from evcoref.pipeline.train import train as run_stages
-
-    run_stages(params, work)
-    with replacing(out) as folder:
+    params = _params(file, corpus, name, options)
+    target = out.resolve()
+    work = Workspace(target.parent / f"{target.name}.work", corpus)
+    report = target.parent / f"{target.name}.report"
+    _check_folders(target, report, work, [path for path in (corpus, file) if path])
+    resume(params, work)
+    # Not in the bundle, which is passed on: these quote the corpus.
+    for kept in (work.report / "evaluation.html", work.validation / "report.md", work.corpus):
+        with replacing(report / kept.name) as path:
+            shutil.copy(kept, path)
+    with replacing(target) as folder:
         work.model.rename(folder)
     shutil.rmtree(work.root)
-    click.echo(f"The bundle is in {out}", err=True)
+    click.echo(_summary(out, report), err=True)
+
+
+def _params(
+    file: Path | None, corpus: Path | None, name: str | None, options: dict[str, str]
+) -> "Params":
+    from evcoref.config import IngestParams, Params, Source
+    from evcoref.pipeline.profiles import read_params
+
+    params = read_params(file) if file else Params()
+    sources = params.ingest.sources
+    if name or (corpus and "ingest" not in params.model_fields_set):
+        sources = (Source(format=name or "jsonl"),)
+    if corpus is None and any(source.format not in ("markup", "ecbplus") for source in sources):
+        raise click.UsageError("name the corpus's file or folder with --corpus.")
+    sources = tuple(s.model_copy(update={"options": s.options | options}) for s in sources)
+    return params.model_copy(update={"ingest": IngestParams(sources=sources)})
+
+
+def _check_folders(out: Path, report: Path, work: "Workspace", inputs: list[Path]) -> None:
+    """These are replaced or removed, so they may hold nothing of the user's."""
+    from evcoref.bundle.manifest import is_replaceable
+    from evcoref.pipeline.resume import record_of
+
+    if not is_replaceable(out):
+        raise InputError(f"{out}: exists and is not just a bundle. Name a new folder as --out.")
+    if lies_in(out, inputs):
+        raise InputError(f"{out}: lies in the corpus, and would be read with it. Put it elsewhere.")
+    for mark in (record_of(work), report / "evaluation.html"):
+        folder = mark.parent
+        is_ours = mark.exists() or all(path.name == "downloads" for path in folder.glob("*"))
+        if not is_ours or any(path.resolve().is_relative_to(folder) for path in inputs):
+            raise InputError(f"{folder}: holds files of yours. Move them, or name another --out.")
+
+
+def _summary(bundle: Path, report: Path) -> str:
+    from evcoref.bundle.manifest import read_manifest
+
+    manifest = read_manifest(bundle)
+    lines = []
+    for scope, scores in manifest.scores["test"].get("gold", {}).items():
+        model, lemma = (scores[key]["singletons"]["conll"] for key in ("model", "same_lemma"))
+        lines.append(
+            f"Test CoNLL F1 in {scope} scope, with gold mentions and singletons: {model:.1f} "
+            f"(same lemma: {lemma:.1f})"
+        )
+    if "collection" not in manifest.linking:
+        lines.append("The model was tuned on chains within documents: it has no collection scope.")
+    lines.append(f"Its scores and mistakes are in {report / 'evaluation.html'}")
+    lines.append(f"The bundle is ready: evcoref resolve INPUT --model {shlex.quote(str(bundle))}")
+    return "\n".join(lines)

@@ -1,11 +1,13 @@
 """The corpus, in whatever format, as one JSONL file."""
 
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 
 from evcoref.config import Params, Source
 from evcoref.corpora import SAMPLE, jsonl, read_corpus
 from evcoref.corpora.download import download_ecbplus
+from evcoref.corpora.split_names import splits_in_folder
 from evcoref.corpora.splits import with_splits
 from evcoref.document import Document
 from evcoref.features.language import with_languages
@@ -17,11 +19,20 @@ log = logging.getLogger(__name__)
 def ingest(params: Params, work: Workspace) -> None:
     documents: list[Document] = []
     for source in params.ingest.sources:
-        documents += read_corpus(source.format, [_path(source, work)], source.options)
-    if unsplit := sum(document.split is None for document in documents):
-        log.info("%d documents have no split, and are given one by story", unsplit)
-    jsonl.write(work.corpus, with_splits(with_languages(documents)))
+        documents += _read(source, _path(source, work))
     log.info("read %d documents", len(documents))
+    jsonl.write(work.corpus, with_splits(with_languages(documents)))
+
+
+def _read(source: Source, path: Path) -> Iterator[Document]:
+    # The other formats state their splits themselves, or need their folder whole.
+    parts = splits_in_folder(path) if source.format in ("jsonl", "conll") else {}
+    if not parts:
+        yield from read_corpus(source.format, [path], source.options)
+    for part, split in parts.items():
+        log.info("%s is the %s split", part, split)
+        for document in read_corpus(source.format, [part], source.options):
+            yield document.replace(split=document.split or split)
 
 
 def _path(source: Source, work: Workspace) -> Path:
