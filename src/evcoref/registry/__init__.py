@@ -1,1 +1,1 @@
-"""Bundle versions, and which of them is live, in a folder or on S3."""
+"""Numbered, immutable bundles on a folder or S3, and which of them is live."""

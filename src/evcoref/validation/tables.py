@@ -22,7 +22,7 @@ def tabulate(documents: Sequence[Document]) -> Tables:
         "documents": [_document(number, d) for number, d in enumerate(documents, 1)],
         "spans": [row for d in documents for row in _spans(d)],
         "mentions": [row for number, d in enumerate(documents, 1) for row in _mentions(number, d)],
-        "texts": _splits_of((_plain(d.text) or None, d, None) for d in documents),
+        "texts": _splits_of((plain_text(d.text) or None, d, None) for d in documents),
         "names": _splits_of((m.cluster, d, m) for d in documents for m in d.mentions or ()),
         "chains": [],
     }
@@ -80,7 +80,7 @@ def _annotated(document: Document) -> Callable[[Span], bool]:
     return lambda span: reach[bisect_left(starts, span.end)] > span.start
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """The same for two copies of a text that were saved by different editors."""
     return " ".join(normalize("NFC", text).removeprefix("\ufeff").split())
 

@@ -1,0 +1,76 @@
+"""A store in a folder."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from evcoref.files import is_litter, replacing
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def __str__(self) -> str:
+        return str(self.root)
+
+    def tags(self, folder: str = "") -> Iterator[tuple[str, str]]:
+        """Hidden files, among them those that are being written, are left out."""
+        if not (self.root / folder).exists():
+            return
+        for parent, folders, files in os.walk(self.root / folder, onerror=_raise, followlinks=True):
+            folders[:] = [name for name in folders if not is_litter([name])]
+            for file in (Path(parent, name) for name in files if not is_litter([name])):
+                yield file.relative_to(self.root).as_posix(), tag_of(file)
+
+    def read(self, key: str) -> bytes | None:
+        try:
+            return (self.root / key).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def swap(self, key: str, old: bytes | None, new: bytes) -> bool:
+        with self._writing():
+            if self.read(key) != old:
+                return False
+            with _durable(self.root / key) as path:
+                path.write_bytes(new)
+        return True
+
+    def upload(self, file: Path, key: str) -> None:
+        with self._writing(), _durable(self.root / key) as path:
+            shutil.copyfile(file, path)
+
+    def download(self, key: str, file: Path) -> None:
+        shutil.copyfile(self.root / key, file)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """The kernel frees this lock when its holder dies."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        with (self.root / ".lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def tag_of(file: Path) -> str:
+    # Unlike the modification time, the change time cannot be kept by `cp -p` or `rsync -t`.
+    status = file.stat()
+    return f"{status.st_size}-{status.st_ctime_ns}"
+
+
+@contextmanager
+def _durable(target: Path) -> Iterator[Path]:
+    """On disk before it shows, or a power cut could leave a name with nothing behind it."""
+    with replacing(target) as path:
+        yield path
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+
+
+def _raise(error: OSError) -> None:
+    """A folder that cannot be read must not pass for an empty one."""
+    raise error
