@@ -1,0 +1,85 @@
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+import yaml
+
+from evcoref.corpora import SAMPLE
+from tests.builders.params import shrunk
+from tests.builders.project import ROOT
+from tests.cli.running import records
+from tests.docs.runner import run_page
+
+GIVEN = {
+    "id": "a",
+    "text": "A bomb exploded. The blast killed two.",
+    "mentions": [{"id": "x", "start": 7, "end": 15}, {"id": "y", "start": 21, "end": 26}],
+}
+
+
+@pytest.fixture(scope="module")
+def model(training, tiny_model):
+    """Trained on the sample that came with the install, with a judge."""
+    tiny = tiny_model("roberta")
+    params = shrunk({"encoder": {}, "judge": {"epochs": 1}}, tiny, tiny)
+    params["evaluate"] = {"judge_weight": 0.5, "documents": 4, "precision": "int8"}
+    (training.root / "params.yaml").write_text(yaml.safe_dump(params))
+    training.run("evcoref", "train", "--out", "model", "--params", "params.yaml")
+    return training.root / "model"
+
+
+@pytest.mark.parametrize("name", ["base", "training"])
+def test_evcoref_comes_from_the_install_and_alone(request, name):
+    environment = request.getfixturevalue(name)
+    found = environment.run("python", "-c", "import evcoref; print(evcoref.__file__)").stdout
+    assert found == f"{environment.packages}/evcoref/__init__.py\n"
+    assert not any((environment.packages / other).exists() for other in ("stages", "flows", "tests"))
+
+
+def test_the_base_install_has_no_pytorch_and_resolves_shows_and_scores(base, model):
+    assert not (base.packages / "torch").exists()
+    (base.root / "in.jsonl").write_text(json.dumps(GIVEN))
+    base.run("evcoref", "resolve", "in.jsonl", "--model", model, "--out", "out.jsonl")
+    [found] = records((base.root / "out.jsonl").read_bytes())
+    assert [(m["id"], m["trigger"], m["cluster"][:3]) for m in found["mentions"]] == [
+        ("x", "exploded", "a#e"),
+        ("y", "blast", "a#e"),
+    ]
+    assert "The blast killed two." in base.run("evcoref", "show", "out.jsonl").stdout
+    scores = base.run("evcoref", "score", "out.jsonl", "out.jsonl", "--json").stdout
+    assert json.loads(scores)["bcub"]["f1"] == 100
+
+
+def test_the_manuals_page_trains_on_a_users_corpus_without_splits(training, tiny_model, tmp_path):
+    (tmp_path / "stories").mkdir()
+    for file in sorted(SAMPLE.glob("*-explosion.md")) + sorted(SAMPLE.glob("*-fire.md")):
+        story = re.sub(r"@split \w+\n", "", file.read_text("utf-8"))
+        (tmp_path / "stories" / file.name).write_text(story, "utf-8")
+    shutil.copytree(ROOT / "examples/news", tmp_path / "news")
+    tiny = {"sentence-transformers/all-mpnet-base-v2": f"{tiny_model('roberta')}\n  head_steps: 20"}
+    run_page("docs/training.md", tmp_path, tiny, training.programs)
+    manifest = json.loads((tmp_path / "model/manifest.json").read_bytes())
+    assert set(manifest["linking"]) == {"document", "collection"}
+    assert sum(split["documents"] for split in manifest["data"]["splits"].values()) == 14
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extra"),
+    [
+        ("train --out model", "train"),
+        ("resolve - --server unused", "serve"),
+    ],
+)
+def test_a_missing_extra_names_the_command_that_installs_it(base, arguments, extra):
+    said = base.run("evcoref", *arguments.split(), code=5).stderr
+    assert said.endswith(f' -m pip install "evcoref[{extra}]"\n') and "Traceback" not in said
+
+
+def test_that_command_works_though_evcoref_is_on_no_index(base):
+    (base.root / "a.json").write_text('{"%FEATURE_STRUCTURES": []}')
+    said = base.run("evcoref", "convert", "--format", "webanno", "a.json", code=5).stderr
+    plan = base.run(*shlex.split(said.split("Run: ")[1]), "--dry-run").stdout
+    assert re.search(r"Would install .*dkpro.cassis", plan)
+    assert "Requirement already satisfied: evcoref" in plan
