@@ -1,11 +1,14 @@
 """`evcoref show`: resolved articles as a page."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from evcoref.cli.output import protect
 from evcoref.cli.terminal import emit, out_option
+from evcoref.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from evcoref.document import Scope
@@ -31,20 +34,15 @@ def show(
     """
     if scope and not gold:
         raise click.UsageError("--scope says how to compare with --gold FILE. Give that too.")
-    if out is None and click.get_text_stream("stdout").isatty():
+    if out is None and sys.stdout.isatty():
         raise click.UsageError("name the page with --out PAGE.html.")
-    if out and out.is_file() and any(p and p.exists() and p.samefile(out) for p in (*inputs, gold)):
-        raise click.UsageError("--out names an input. Name another file, such as page.html.")
     from evcoref.corpora import articles
     from evcoref.report import viewer
 
-    names = [click.format_filename(p.name) for p in inputs if p != Path("-")]
-    page = viewer.show(
-        articles.read(inputs),
-        articles.read([gold]) if gold else None,
-        scope=scope,
-        title=", ".join(names) or "Events",
-    )
+    files = articles.find(inputs)
+    protect([*files, gold] if gold else files, out)
+    names = [click.format_filename(p.name) for p in inputs if p != STANDARD_INPUT]
+    page = viewer.show(articles.read(files), gold, scope=scope, title=", ".join(names) or "Events")
     emit([page.html], out)
     if out:
         click.echo(f"{click.format_filename(out)}: {page.summary}", err=True)

@@ -17,9 +17,9 @@ def report(params: Params, work: Workspace) -> None:
     sample = {document.text for document in read_corpus("markup", [SAMPLE])}
     is_sample = any(document.text in sample for document in corpus["test"])
     formats = dict.fromkeys(_CORPORA.get(s.format, s.format) for s in params.ingest.sources)
-    name = f"{' and '.join(formats)} corpus, digest {digest(work.corpus)[:8]}"
     run = Run(
-        corpus="Sample corpus" if is_sample else name,
+        corpus="Sample corpus" if is_sample else f"{' and '.join(formats)} corpus",
+        digest=digest(work.corpus),
         is_sample=is_sample,
         languages=sorted(set(filter(None, map(stated_language, corpus["train"])))),
         params=params,

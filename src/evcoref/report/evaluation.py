@@ -25,6 +25,7 @@ _METRICS = {
 @dataclass(frozen=True)
 class Run:
     corpus: str
+    digest: str
     is_sample: bool
     languages: Sequence[str]
     params: Params

@@ -31,7 +31,8 @@ class Comparison:
         self.keys = {document.id: labelled[document.id] for document in responses}
         if not responses:
             raise InputError(
-                "the gold file has `mentions` for none of these documents. Documents pair by `id`."
+                "the gold file has `mentions` for none of these documents. Name a JSONL file whose "
+                "documents have the same ids."
             )
         if lacking := len(documents) - len(responses):
             log.warning("The gold file lacks %d of the %d documents.", lacking, len(documents))

@@ -20,7 +20,7 @@ from evcoref.report.mistakes import chains
 _KINDS = {
     "Lemma": ("Same lemma", "Different lemmas"),
     "Distance": ("Same sentence", "1 to 3 sentences apart", "Further apart", "Two documents"),
-    "Participants or places": ("Neither mention has any", "One has", "Both have"),
+    "Argument state": ("Neither has arguments", "One has arguments", "Both have arguments"),
 }
 _EXAMPLES = 3
 _CONTEXT = 90

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from evcoref.corpora import articles
 from evcoref.document import Document, Scope, as_documents
 from evcoref.errors import InputError
 from evcoref.files import write_text
@@ -14,6 +15,8 @@ from evcoref.report.rendering import render_page
 from evcoref.report.viewer_data import viewer_data
 
 _SCRIPTS = "elements.js", "tables.js", "articles.js", "panels.js", "controls.js"
+
+Source = str | Path | Document | Iterable[Any]
 
 
 @dataclass(frozen=True)
@@ -35,25 +38,25 @@ class Page:
 
 
 def show(
-    documents: Document | Iterable[Any],
-    gold: Document | Iterable[Any] | None = None,
+    documents: Source,
+    gold: Source | None = None,
     *,
     scope: Scope | None = None,
     title: str = "Events",
     height: int = 560,
 ) -> Page:
-    """A page of resolved documents or their dicts. A notebook shows it, `height` pixels high.
+    """A page of resolved documents, their dicts or their JSONL file.
 
-    With `gold` it marks the mistakes. Links between documents are compared if both sides have
-    some, unless `scope` says otherwise.
+    A notebook shows it, `height` pixels high. With `gold` it marks the mistakes. Links between
+    documents are compared if both sides have some, unless `scope` says otherwise.
     """
-    given = as_documents(documents)
+    given = _documents(documents)
     if given and all(document.mentions is None for document in given):
         raise InputError(
             f"document {given[0].id!r} has no `mentions`, so there is nothing to show. Resolve the "
             "articles first, and show the result."
         )
-    comparison = None if gold is None else Comparison(given, as_documents(gold), scope)
+    comparison = None if gold is None else Comparison(given, _documents(gold), scope)
     data = viewer_data(given, comparison)
     missed = comparison.counts["missed trigger"] if comparison else 0
     counts = {
@@ -64,3 +67,9 @@ def show(
     summary = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
     page = render_page("viewer", _SCRIPTS, title=title, summary=summary, gold=comparison, data=data)
     return Page(summary, page, height)
+
+
+def _documents(source: Source) -> list[Document]:
+    if isinstance(source, str | Path):
+        return list(articles.read([Path(source).expanduser()]))
+    return as_documents(source)

@@ -20,7 +20,9 @@ Units = Callable[[int, int], list[int]]
 
 def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, Any]:
     """A trigger that only the gold file has is an event of its own."""
-    articles, mentions, numbered = [], [], []
+    articles: list[dict[str, Any]] = []
+    mentions: list[dict[str, Any]] = []
+    numbered = []
     for document in documents:
         units, own = _units(document.text), []
         for mention, verdict in _mentions(document, gold):

@@ -5,7 +5,8 @@ const HEADINGS = { header: "h3", subheader: "h4", subsection_title: "h4" };
 
 function articleElement(article) {
   const cuts = new Map();
-  const at = (offset) => cuts.get(offset) ?? cuts.set(offset, { opens: [], closes: [] }).get(offset);
+  const at = (offset) =>
+    cuts.get(offset) ?? cuts.set(offset, { opens: [], closes: [] }).get(offset);
   const add = ([start, end], mention) => {
     const piece = { start, end, mention };
     at(start).opens.push(piece);
@@ -33,7 +34,8 @@ function articleElement(article) {
     }
     if (blocks.has(start)) {
       const [, end, kind] = blocks.get(start);
-      node.append(element(HEADINGS[kind] ?? "p", { class: kind, lang: article.language, dir: "auto" }));
+      const attributes = { class: kind, lang: article.language, dir: "auto" };
+      node.append(element(HEADINGS[kind] ?? "p", attributes));
       blockEnd = end;
     }
     if (start >= blockEnd) return;

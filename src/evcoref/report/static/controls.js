@@ -30,7 +30,8 @@ function listEvents() {
 function paint(mention, on) {
   if (!mention) return;
   const { event } = mention;
-  for (const mark of event.mentions.flatMap((own) => own.marks)) mark.classList.toggle("selected", on);
+  const all = event.mentions.flatMap((own) => own.marks);
+  for (const mark of all) mark.classList.toggle("selected", on);
   for (const mark of mention.marks) mark.classList.toggle("current", on);
   for (const row of [event.row, mention.row]) row?.setAttribute("aria-current", on);
 }
@@ -69,10 +70,16 @@ function reveal(pane, node) {
 }
 
 function visit(mention) {
-  const wasReading = reader.contains(document.activeElement);
   select(mention);
-  reveal(reader, mention.handle);
-  if (wasReading) mention.handle.focus({ preventScroll: true });
+  // Articles have a guessed height until they come into view, which can move the mention again.
+  const settle = (frames) => {
+    if (mention !== current) return;
+    reveal(reader, mention.handle);
+    if (frames) requestAnimationFrame(() => settle(frames - 1));
+  };
+  settle(5);
+  const region = [reader, panel].find((own) => own.contains(document.activeElement));
+  region?.tabStop.focus({ preventScroll: true });
 }
 
 function step(by) {
@@ -105,7 +112,9 @@ function moveFocus(region, item, by) {
 }
 
 for (const region of [list, panel, reader]) {
-  region.addEventListener("focusin", ({ target }) => target !== region && makeTabStop(region, target));
+  region.addEventListener("focusin", ({ target }) => {
+    if (target !== region) makeTabStop(region, target);
+  });
   region.onkeydown = (key) => {
     const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key.key];
     if (!by || key.altKey || key.ctrlKey || key.metaKey || key.shiftKey) return;

@@ -6,7 +6,9 @@ const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 
 function element(name, attributes, ...children) {
   const node = document.createElement(name);
-  for (const key in attributes) if (attributes[key] != null) node.setAttribute(key, attributes[key]);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value != null) node.setAttribute(key, value);
+  }
   node.append(...children);
   return node;
 }

@@ -15,10 +15,11 @@ function title(name, event, text, ...more) {
 function eventRow(event) {
   const about = [event.participants, event.places, event.times].flatMap((all) => all.slice(0, 1));
   const size = [event.type, reach(event)].filter(Boolean).join(" · ");
+  const sure = element("small", { title: "Confidence" }, percent(event.confidence));
   event.row = element(
     "button",
     { class: "row", tabindex: -1 },
-    title("span", event, event.name, element("small", { title: "Confidence" }, percent(event.confidence))),
+    title("span", event, event.name, sure),
     element("span", { class: "about" }, about.join(" · ")),
     element("small", {}, size),
     ...flags(tally(event.mistakes)),
@@ -72,13 +73,14 @@ function eventPanel(event) {
 
 function tipContent(mention) {
   const { article, event } = mention;
+  const isAlone = event.mentions.length === 1;
   return [
     title("p", event, mention.trigger),
     facts([
       ["type", mention.type],
       ...mention.arguments.map(([start, end, role]) => [role, article.text.slice(start, end)]),
       ["confidence", percent(mention.confidence)],
-      ["event", event.mentions.length > 1 ? `“${event.name}”, ${reach(event)}` : "mentioned once"],
+      ["event", isAlone ? "mentioned once" : `“${event.name}”, ${reach(event)}`],
       ["mistakes", mention.mistakes.join(", ")],
       ["id", mention.id],
     ]),
