@@ -10,10 +10,11 @@ import yaml
 from stages import dvc_command
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ["src", "stages", "flows", "examples"]
+FOLDERS = ["src", "stages", "flows", "examples", "model_repository"]
 FILES = """dvc.yaml params.yaml comparisons.yaml .gitignore .dvcignore .dvc/config .dvc/.gitignore
-data/.gitignore model_repository/.gitignore model_repository/README.md
-model_repository/evcoref/config.pbtxt model_repository/evcoref/1/model.py"""
+data/.gitignore"""
+# A run in this checkout leaves a bundle in model_repository.
+_GENERATED = shutil.ignore_patterns("*.pyc", "*.onnx")
 
 
 def shipped_params():
@@ -24,7 +25,7 @@ class Project:
     def __init__(self, root, params, git):
         self.root = root
         for folder in FOLDERS:
-            shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("*.pyc"))
+            shutil.copytree(ROOT / folder, root / folder, ignore=_GENERATED)
         for name in FILES.split():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, root / name)
