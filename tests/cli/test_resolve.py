@@ -127,6 +127,7 @@ def test_the_name_of_the_output_chooses_its_format(resolve, arguments, start):
         ("other.txt", "other.txt is both input and output"),
         ("link", "other.txt is both input and output"),
         ("news/z.jsonl", "lies in an input folder"),
+        ("news/gold.jsonl", "lies in an input folder"),
         ("news/in depth/a.txt", "lies in an input folder"),
         ("news/chains.txt", "lies in an input folder"),
     ],
@@ -134,6 +135,8 @@ def test_the_name_of_the_output_chooses_its_format(resolve, arguments, start):
 def test_an_output_that_would_mislead_or_destroy_an_input_is_refused(resolve, out, message):
     Path("other.txt").write_text("Fire")
     Path("link").symlink_to("other.txt")
+    if "gold" in out:
+        Path(out).write_text(marked("<Fire|mine>", "other.txt", representative="x").to_json())
     before = contents()
     assert message in resolve("news", "other.txt", "--out", out, code=2).stderr
     assert contents() == before

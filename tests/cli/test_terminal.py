@@ -1,6 +1,7 @@
 """Exit codes, signals and progress."""
 
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -18,17 +19,20 @@ from tests.cli.running import command, evcoref
         ("convert --format jsonl absent", 1, "absent: no such file or folder"),
         ("resolve a.txt", 2, "either --model"),
         ("resolve a.txt --model absent", 3, "no such model folder"),
-        ("resolve a.txt --server unused", 5, 'pip install "evcoref[serve]"'),
+        ("resolve a.txt --server CLOSED --retries 0", 4, "cannot reach"),
+        ("convert --format webanno a.json", 5, 'pip install "evcoref[formats]"'),
         ("convert --format articles - --out a.txt/out", 6, "File exists"),
     ],
 )
 def test_each_kind_of_failure_has_its_code(tmp_path, monkeypatch, arguments, code, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.txt").write_text("Fire")
-    for module in [name for name in sys.modules if name.startswith(("evcoref.serving", "triton"))]:
-        monkeypatch.delitem(sys.modules, module)
-    monkeypatch.setitem(sys.modules, "tritonclient", None)
-    assert message in evcoref(*arguments.split(), code=code).stderr
+    (tmp_path / "a.json").write_text('{"%FEATURE_STRUCTURES": []}')
+    monkeypatch.setitem(sys.modules, "cassis", None)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        arguments = arguments.replace("CLOSED", "{}:{}".format(*closed.getsockname()))
+        assert message in evcoref(*arguments.split(), code=code).stderr
 
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])

@@ -1,4 +1,4 @@
-"""The manual's examples. tests/install runs the pages on installing and training."""
+"""The manual's examples. tests/install runs the page on training."""
 
 import re
 import shutil

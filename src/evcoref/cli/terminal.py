@@ -36,9 +36,8 @@ def plain_messages() -> Iterator[None]:
         raise  # A reader such as `head` has seen enough, which is no mistake.
     except (EvcorefError, OSError) as error:
         failure = click.ClickException(re.sub(r"^\[Errno \d+\] ", "", str(error)))
-        failure.exit_code = next(
-            (n for kind, n in _EXIT_CODES.items() if isinstance(error, kind)), 1
-        )
+        codes = (code for kind, code in _EXIT_CODES.items() if isinstance(error, kind))
+        failure.exit_code = next(codes, 1)  # type: ignore[misc]
         raise failure from None
     finally:
         log.removeHandler(handler)

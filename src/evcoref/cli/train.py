@@ -59,6 +59,8 @@ def train(
     work = Workspace(target.parent / f"{target.name}.work", corpus)
     report = target.parent / f"{target.name}.report"
     _check_folders(target, report, work, [path for path in (corpus, file) if path])
+    if corpus and not file:
+        click.echo("The default parameters suit a small English corpus. See --params.", err=True)
     resume(params, work)
     # Not in the bundle, which is passed on: these quote the corpus.
     for kept in (work.report / "evaluation.html", work.validation / "report.md", work.corpus):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from evcoref.corpora import RICH_SUFFIXES, jsonl
-from evcoref.document import Document, parse_documents
+from evcoref.document import Document, Mention, parse_document, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import STANDARD_INPUT, decode, find_files
 
@@ -58,12 +58,21 @@ def read_ahead(files: Sequence[Path]) -> Iterator[Document]:
 
 
 def is_result(file: Path, ids: Container[str]) -> bool:
-    """Whether `file` is what an earlier run made of the documents `ids`, and so cannot be input
-    beside them: it is empty, lists events, or repeats one of those ids."""
-    return not file.stat().st_size or any(
-        isinstance(data, dict) and ("representative" in data or str(data.get("id")) in ids)
-        for _, data in _records(file)
-    )
+    """Whether `file` is what an earlier run made of the documents `ids`. Such a file cannot be
+    input beside them: it lists events, or resolved documents that repeat one of those ids."""
+    repeats = False
+    for place, data in _records(file):
+        if isinstance(data, dict) and "representative" in data and "text" not in data:
+            return True
+        document = parse_document(data, place)
+        if document.mentions is None or not all(map(_is_predicted, document.mentions)):
+            return False
+        repeats |= document.id in ids
+    return repeats or not file.stat().st_size
+
+
+def _is_predicted(mention: Mention) -> bool:
+    return bool(mention.trigger and re.fullmatch(r"(?s)(.*#)?e\d+", mention.cluster or ""))
 
 
 def _records(file: Path) -> Iterator[tuple[str, Any]]:

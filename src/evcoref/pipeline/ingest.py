@@ -25,6 +25,7 @@ def ingest(params: Params, work: Workspace) -> None:
 
 
 def _read(source: Source, path: Path) -> Iterator[Document]:
+    log.info("reading %s as %s", path, source.format)
     # The other formats state their splits themselves, or need their folder whole.
     parts = splits_in_folder(path) if source.format in ("jsonl", "conll") else {}
     if not parts:
