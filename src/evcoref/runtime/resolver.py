@@ -56,7 +56,10 @@ class Resolver:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one at a
         time."""
         self._check(scope)
-        readings = map(self._read, documents)
+        return self.link(map(self.read, documents), scope)
+
+    def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
+        """The second half of `stream`, for documents that were read elsewhere."""
         for batch in ([r] for r in readings) if scope == "document" else [list(readings)]:
             yield from name_chains(batch, self.score(batch, scope), self.linking[scope], scope)
 
@@ -68,7 +71,7 @@ class Resolver:
                 group = blend(group, self.judge.opinions(group, linking), linking.judge_weight)
             yield group
 
-    def _read(self, document: Document) -> Reading:
+    def read(self, document: Document) -> Reading:
         check_size(document)
         return self.reader.read(document)
 
