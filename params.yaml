@@ -46,13 +46,14 @@ ecbplus:
     - format: ecbplus
   validation: {}
   encoder:
-    model: sentence-transformers/all-mpnet-base-v2
+    model: sentence-transformers/paraphrase-mpnet-base-v2
     epochs: 3
     batch_size: 10
     learning_rate: 0.00005
     head_learning_rate: 0.001
     frozen_layers: 6
     head_steps: 1000
+    pair_weight: 2
     circle_weight: 0.03
     seed: 42
   arguments:
@@ -63,6 +64,47 @@ ecbplus:
   judge:  # None.
   evaluate:
     clustering: average
+
+# ECB+ at its most accurate: a large encoder, and a judge for the pairs that it is unsure of.
+ecbplus-best:
+  ingest:
+    sources:
+    - format: ecbplus
+  validation: {}
+  encoder:
+    model: FacebookAI/roberta-large
+    layers: 18
+    epochs: 3
+    batch_size: 10
+    learning_rate: 0.00003
+    head_learning_rate: 0.001
+    frozen_layers: 6
+    head_steps: 1000
+    pair_weight: 2
+    circle_weight: 0.03
+    seed: 42
+  arguments:
+    extractor: encoder
+  undersample:
+    strategy: uncertain
+    k: 5
+    scope: collection
+  judge:
+    model: cross-encoder/stsb-roberta-base
+    epochs: 1
+    batch_size: 16
+    learning_rate: 0.00003
+    head_learning_rate: 0.0003
+    frozen_layers: 6
+    seed: 42
+    prompt:
+      kind: pairwise
+      max_length: 72
+  evaluate:
+    clustering: average
+    judged: uncertain
+    budget: 1
+    judge_weight: 0.3
 
 # English and Dutch in one encoder: ECB+, and the Dutch triggers of the CLIN26 shared task. The
 # corpus folder holds ecbplus/ and clin26/event_detection/.
@@ -243,5 +285,6 @@ encore:
     scopes: [document, collection]
     judged: all
     clustering: average
+    pull: 0
     triggers: [gold]
     backend: torch

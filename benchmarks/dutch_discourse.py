@@ -17,15 +17,15 @@ from evcoref.config import JudgeParams, PromptParams, Structure
 from evcoref.corpora import read_corpus
 from evcoref.document import Block, Document, Location
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.evaluation.tuning import best_threshold, conll_curve
+from evcoref.evaluation.tuning import best_conll
 from evcoref.features.lexical import Profile
 from evcoref.metrics.documents import score_documents
 from evcoref.models.backend import TorchBackend, best_device
 from evcoref.models.judges import load_judge
+from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group
 from evcoref.runtime.judging import Judge
 from evcoref.runtime.reading import Reading, in_text_order
-from evcoref.runtime.resolver import name_chains
 from evcoref.sampling.pairs import Pair
 from evcoref.training.judge import JudgeData, train_judge
 from evcoref.training.loop import Run
@@ -95,7 +95,7 @@ def _held_out(folds: Sequence[list[Document]], params: JudgeParams) -> list[Docu
         train_judge(data, params, out, Run.of(Path(name), "judge"))
         parts = JudgeParts.load(out)
         judge = Judge(parts, TorchBackend({"judge": load_judge(out, parts).to(best_device())}))
-    threshold, _ = best_threshold(conll_curve([_judged(d, judge) for d in dev], "document"))
+    threshold, _ = best_conll([_judged(d, judge) for d in dev], "document")
     groups = [_judged(document, judge) for document in test]
     readings = [group.readings[0] for group in groups]
     return list(name_chains(readings, groups, Linking(threshold=threshold), "document"))
@@ -109,8 +109,8 @@ def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
 
 def _judged(document: Document, judge: Judge) -> Group:
     """Every pair, with no encoder before the judge."""
-    mentions = document.mentions or ()
-    reading = Reading(document, "nl", mentions, np.empty(0, np.float32), Profile({}, []))
+    mentions, unread = document.mentions or (), np.empty(0, np.float32)
+    reading = Reading(document, "nl", mentions, unread, unread, Profile({}, []))
     pairs = np.stack(np.triu_indices(len(mentions), 1), axis=1)
     unscored = Group([reading], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
     _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))

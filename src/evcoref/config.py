@@ -72,6 +72,8 @@ class EncoderParams(TrainingParams):
     """In documents."""
     learning_rate: PositiveFloat = 1e-4
     head_learning_rate: PositiveFloat = 2e-3
+    layers: PositiveInt | None = None
+    """Keep only this many of the model's lowest layers. None is all."""
     window: Annotated[int, Field(ge=8)] = 128
     """In tokens."""
     packed: bool = False
@@ -84,7 +86,7 @@ class EncoderParams(TrainingParams):
     """Steps that fit the pair head to the pretrained model, before fine-tuning."""
     circle_scale: PositiveFloat = 20
     circle_weight: NonNegativeFloat = 0.01
-    pair_weight: NonNegativeFloat = 8
+    pair_weight: NonNegativeFloat = 2
 
 
 class Seq2SeqParams(Section):
@@ -111,7 +113,9 @@ class ArgumentParams(Section):
 
 
 class UndersampleParams(Section):
-    strategy: Literal["none", "random", "corefenn1", "corefenn2", "corefnm"] = "corefnm"
+    strategy: Literal["none", "random", "corefenn1", "corefenn2", "corefnm", "uncertain"] = (
+        "corefnm"
+    )
     k: PositiveInt = 3
     gamma: float = 0.2
     seed: int = 42
@@ -156,6 +160,8 @@ class EvaluateParams(Section):
     scopes: tuple[Scope, ...] | None = None
     """None is `document`, and `collection` too where chains cross documents."""
     clustering: Clustering = "average"
+    pull: NonNegativeFloat = 0.06
+    """How much more readily average link adds to a long chain."""
     threshold: Share | None = None
     """None is tuned on dev."""
     judged: Judged = "uncertain"

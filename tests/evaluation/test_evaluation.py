@@ -6,8 +6,9 @@ from evcoref.bundle.manifest import Linking, read_manifest
 from evcoref.clustering.linkage import Links
 from evcoref.document import Argument
 from evcoref.evaluation.baseline import same_lemma
+from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.tuning import THRESHOLDS, best_threshold, conll_curve
+from evcoref.evaluation.tuning import THRESHOLDS, best_conll, best_threshold
 from evcoref.features.lexical import Profile
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
@@ -18,7 +19,9 @@ from tests.builders.documents import marked
 
 
 def reading(document):
-    return Reading(document, "en", document.mentions, np.empty(0), Profile({"word": 1}, []))
+    return Reading(
+        document, "en", document.mentions, np.empty(0), np.empty(0), Profile({"word": 1}, [])
+    )
 
 
 def test_the_baseline_links_the_forms_of_one_lemma():
@@ -53,7 +56,7 @@ def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
     readings = list(map(reading, documents))
     groups = same_lemma(readings, "document", 0.5)
     outcome = Outcome(documents, readings, groups, Linking(threshold=0.5), "document", "span")
-    assert outcome.chains()["singletons"]["conll"] == conll_curve(groups, "document")[0] == 100
+    assert outcome.chains()["singletons"]["conll"] == best_conll(groups, "document")[1] == 100
     assert outcome.triggers()["f1"] == 100
 
 
@@ -87,3 +90,13 @@ def test_no_graph_names_a_folder_of_the_machine_that_exported_it(bundle):
     graphs = list(bundle.glob("*/*.onnx"))
     assert len(graphs) == 10
     assert not any(b"site-packages" in file.read_bytes() for file in graphs)
+
+
+def test_calibration_brings_confidence_to_the_share_that_is_right():
+    # 200 linked pairs, all scored 0.9, of which 120 corefer.
+    texts = ["<a|1> <b|1>"] * 120 + ["<a|1> <b|2>"] * 80
+    documents = [marked(text.replace("|", f"|{n}-")) for n, text in enumerate(texts)]
+    link = Links(2, np.array([[0, 1]]), np.float32([0.9]))
+    groups = [Group([reading(document)], link) for document in documents]
+    assert calibration_error(groups, Linking(threshold=0.5)) == pytest.approx(30, abs=0.1)
+    assert calibration_error(groups, calibrated(groups, Linking(threshold=0.5))) < 1

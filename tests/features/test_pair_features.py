@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from evcoref.clustering.linkage import Links
-from evcoref.features import neighbours
 from evcoref.features.lexical import BAGS, profile
-from evcoref.features.pairs import FEATURES, pair_features
+from evcoref.features.pairs import FEATURES, VIEWS, pair_features
 from evcoref.features.rivals import rival_features
 from evcoref.features.stories import story_vectors
 from evcoref.features.support import support_features
@@ -17,13 +16,13 @@ def features(text, language, pairs):
     tokens = word_vocabulary(text).tokenize(document, language)
     words = profile(tokens, document.mentions, language, Rarity(documents=1, frequency={}))
     vectors = np.random.default_rng(0).random((len(document.mentions), 3, 4), np.float32)
-    return pair_features([words], story_vectors([words.bag]), vectors, np.array(pairs))
+    return next(pair_features([words], story_vectors([words.bag]), vectors, np.array(pairs)))
 
 
 @pytest.mark.parametrize(("language", "same"), [("nl", 1), ("en", 0)])
 def test_lemmas_follow_the_language(language, same):
     found = features("Het huis <ontplofte>. Het is <ontploft>.", language, [[0, 1]])
-    assert found[0, BAGS.index("lemma")] == same
+    assert found[0, VIEWS + BAGS.index("lemma")] == same
 
 
 @pytest.mark.parametrize("trigger", ["kondigt aan", "Aangekondigd", "aan kondigen"])
@@ -49,27 +48,14 @@ def test_two_unrelated_documents_are_not_drawn_together():
     assert (stories.shared @ stories.shared.T)[0, 1] < 0.1
 
 
-def test_nearest_pairs_and_products_agree_with_the_full_matrix(monkeypatch):
-    monkeypatch.setattr(neighbours, "_SLAB", 70)
-    rows = np.random.default_rng(0).normal(size=(30, 4)).astype(np.float32)
-    full = rows @ rows.T
-    best = np.argsort(-full + 99 * np.eye(30), axis=1)[:, :3]
-    pairs = neighbours.nearest_pairs(rows, 3)
-    assert set(map(tuple, pairs)) == {tuple(sorted((i, j))) for i in range(30) for j in best[i]}
-    assert neighbours.products(rows, pairs) == pytest.approx(full[*pairs.T], abs=1e-5)
-
-
 def test_support_is_each_mentions_best_score_and_sum_of_scores():
     links = Links(3, np.array([[0, 1], [1, 2]]), np.array([0.5, 0.9], np.float32))
     expected = [0, 0.5, 0.9, np.log(1.5), np.log(2.4)]
     assert support_features(links)[0] == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("slab", [3, 1000])
-def test_rivals_are_the_other_mentions_of_the_two_sentences(monkeypatch, slab):
-    monkeypatch.setattr(neighbours, "_SLAB", slab)
+def test_rivals_are_the_other_mentions_of_the_two_sentences():
     # Sentences (a, b) and (c). c matches a by 0.6, and b by 0.8.
-    rows, opens = np.float32([[1, 0], [0, 1], [0.6, 0.8]]), np.array([True, False, True])
-    ac, bc = rival_features(rows, opens, np.array([[0, 2], [1, 2]]))
+    ac, bc = rival_features(np.float32([0.6, 0.8]), np.array([0, 0, 1]), np.array([[0, 2], [1, 2]]))
     assert ac == pytest.approx([0, 0, 0, 0.2, 0.8, np.log(2)], abs=1e-6)
     assert bc == pytest.approx([0, 0, 0, 0, 0.6, np.log(2)], abs=1e-6)

@@ -11,8 +11,8 @@ from evcoref import Document, Mention, Resolver
 from evcoref.bundle.manifest import Linking
 from evcoref.clustering.linkage import Links
 from evcoref.errors import BundleError, InputError
-from evcoref.runtime import groups, limits
-from evcoref.runtime.judging import choose
+from evcoref.runtime import limits
+from evcoref.runtime.judging import uncertain
 from tests.builders.documents import chains_of, marked, span_of
 from tests.builders.models import sample_documents
 
@@ -94,20 +94,25 @@ def test_a_mention_in_text_without_tokens_is_kept(resolver):
     assert [mention.id for mention in found.mentions] == ["m1", "m2"]
 
 
-def test_first_and_last_mention_of_a_long_document_are_compared(resolver, monkeypatch):
-    monkeypatch.setattr(groups, "CANDIDATES", 3)
+def test_an_event_at_the_start_and_end_of_a_very_long_document_is_compared(resolver):
     line = "A <fire> destroyed the mill in Alden."
-    endless = " ".join(["and they <met>"] * 300)
-    reading = resolver.reader.read(marked(f"{line}\n\n{endless}\n\n{line}", language="en"))
-    [group] = resolver.score([reading], "document")
-    assert [0, 301] in group.links.pairs.tolist()
-    assert len(group.links.pairs) <= 3 * 302
+    endless = " ".join(["and then, so the neighbours and their old friends tell us at great length, "
+                        "all of them once more <met>"] * 2000)  # fmt: skip
+    document = marked(f"{line}\n\n{endless}\n\n{line}", language="en")
+    assert len(document.text) > 200_000
+    [group] = resolver.score([resolver.read(document)], "document")
+    assert [0, 2001] in group.links.pairs.tolist()
+    assert len(group.links.pairs) <= 64 * 2002
+    [found] = resolver.resolve(document)
+    assert [m.id for m in found.mentions] == [m.id for m in document.mentions]
 
 
-@pytest.mark.parametrize(("budget", "chosen"), [(0.5, [1, 3]), (9, [0, 1, 3])])
-def test_the_judge_gets_the_pairs_nearest_the_threshold_and_no_sure_ones(budget, chosen):
-    links = Links(4, np.zeros((5, 2), np.int64), np.float32([0.7, 0.45, 0.99, 0.3, 0.01]))
-    assert choose(links, Linking(threshold=0.4, budget=budget)).tolist() == chosen
+def test_the_judge_gets_no_sure_pairs_and_first_those_on_which_most_depends():
+    # Mentions 0 and 1 have only each other. 2 and 3 have a sure link with 4.
+    pairs = np.array([[0, 1], [2, 3], [2, 4], [3, 4], [0, 4]])
+    links = Links(5, pairs, np.float32([0.3, 0.5, 0.99, 0.98, 0.01]))
+    assert uncertain(links, budget=0.2).tolist() == [0]
+    assert uncertain(links, budget=9).tolist() == [0, 1]
 
 
 class Counting:

@@ -29,6 +29,10 @@ def with_plain_roles(arguments: Iterable[Argument]) -> tuple[Argument, ...]:
     return tuple(argument.replace(role=kind) for argument, kind in kinds if kind)
 
 
+def has_participant_or_place(mention: Mention) -> bool:
+    return any(argument.role != "time" for argument in with_plain_roles(mention.arguments))
+
+
 def unknown_roles(documents: Iterable[Document]) -> Counter[str]:
     return Counter(
         argument.role

@@ -28,15 +28,26 @@ class Signature(Section):
     outputs: tuple[Tensor, ...]
 
 
+class Calibration(Section):
+    """A line through the logit of a score, fitted on dev."""
+
+    slope: float = 1
+    offset: float = 0
+
+
 class Linking(Section):
     """How pair scores become chains, in one scope."""
 
     threshold: float
     clustering: Clustering = "average"
+    pull: float = 0
     judged: Judged = "uncertain"
     budget: float = 0
     judge_weight: float = 0
     """0 leaves the judge out."""
+    linked: Calibration = Calibration()
+    alone: Calibration = Calibration()
+    """For the confidence of a mention in a chain, and of one that stands alone."""
 
 
 class Manifest(Section):

@@ -6,7 +6,7 @@ import numpy as np
 
 from evcoref.clustering.linkage import Links
 from evcoref.document import Scope
-from evcoref.evaluation.tuning import conll_curve
+from evcoref.evaluation.tuning import scores_by_threshold
 from evcoref.features.words import trigger_lemmas
 from evcoref.runtime.groups import Group, related
 from evcoref.runtime.reading import Reading
@@ -31,6 +31,8 @@ def same_lemma(readings: Sequence[Reading], scope: Scope, alike: float) -> list[
 def tune_baseline(dev: Sequence[Reading], scope: Scope) -> float:
     """The baseline's one setting gets the same care as the model's."""
     choices = _ALIKE if scope == "collection" else _ALIKE[:1]
-    return max(
-        choices, key=lambda a: conll_curve(same_lemma(dev, scope, a), scope, "greedy", [0.5])[0]
-    )
+
+    def conll(alike: float) -> float:
+        return scores_by_threshold(same_lemma(dev, scope, alike), scope, "greedy", [0.5])[0].conll
+
+    return max(choices, key=conll)

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from evcoref.arguments.roles import with_plain_roles
+from evcoref.arguments.roles import has_participant_or_place
 from evcoref.bundle.manifest import Linking
 from evcoref.clustering.gold import has_chains
-from evcoref.document import Document, Mention, Scope
+from evcoref.document import Document, Scope
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import (
     Aligned,
@@ -17,9 +17,9 @@ from evcoref.metrics.documents import (
     score_aligned_chains,
     score_aligned_triggers,
 )
+from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group
 from evcoref.runtime.reading import Reading
-from evcoref.runtime.resolver import name_chains
 
 # How many of a pair's two events have a participant or place (Xu, Li and Zhu 2023, section 5.1).
 ARGUMENT_STATES = {"ALL": (0, 1, 2), "NoA": (0,), "OneA": (1,), "BothA": (2,), "HasA": (1, 2)}
@@ -66,7 +66,9 @@ class Outcome:
             sides = [(r, m) for r in group.readings for m in r.described(given_arguments)]
             chains = np.array([gold.get((r.document.id, m.id), -1) for r, m in sides])
             links = group.links.where(chains[group.links.pairs].min(axis=1) >= 0)
-            state = np.array([_has_argument(m) for _, m in sides])[links.pairs].sum(axis=1)
+            state = np.array([has_participant_or_place(m) for _, m in sides])[links.pairs].sum(
+                axis=1
+            )
             true, said = np.equal(*chains[links.pairs].T), links.scores > self._threshold
             np.add.at(counts, state, np.column_stack([true & said, true, said]))
         totals = {name: counts[list(rows)].sum(axis=0) for name, rows in ARGUMENT_STATES.items()}
@@ -74,7 +76,3 @@ class Outcome:
             name: Score.of(right, true, right, said).as_dict()
             for name, (right, true, said) in totals.items()
         }
-
-
-def _has_argument(mention: Mention) -> bool:
-    return any(argument.role != "time" for argument in with_plain_roles(mention.arguments))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
-from evcoref.clustering.linkage import Links, components, merges
+from evcoref.clustering.linkage import components, merges
 from evcoref.config import Clustering
 from evcoref.document import Document, Scope
 from evcoref.metrics.coreference import Scores, score_chains
@@ -24,13 +24,15 @@ def scores_by_threshold(
     scope: Scope,
     method: Clustering = "average",
     thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
+    pull: float = 0,
 ) -> list[Scores]:
     """Singletons are counted."""
-    documents = [reading.gold for group in groups for reading in group.readings]
+    whole = Group.joined(groups)
+    documents = [reading.gold for reading in whole.readings]
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
     gold = chain_numbers(documents).tolist()
-    tree = merges(_joined([group.links for group in groups]), min(thresholds), method)
+    tree = merges(whole.links, min(thresholds), method, pull)
     curve = []
     for threshold in thresholds:
         found = components(tree, threshold).tolist()
@@ -43,16 +45,7 @@ def scores_by_threshold(
     return curve
 
 
-def conll_curve(
-    groups: Sequence[Group],
-    scope: Scope,
-    method: Clustering = "average",
-    thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
-) -> np.ndarray:
-    return np.array([s.conll for s in scores_by_threshold(groups, scope, method, thresholds)])
-
-
-def best_threshold(curve: np.ndarray) -> tuple[float, float]:
+def best_threshold(curve: Sequence[float]) -> tuple[float, float]:
     """The threshold and its score. A broad hill carries over to new data better than a spike."""
     smooth = np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
     best = np.flatnonzero(smooth > smooth.max() - 1e-9)
@@ -60,11 +53,6 @@ def best_threshold(curve: np.ndarray) -> tuple[float, float]:
     return float(THRESHOLDS[middle]), float(curve[middle])
 
 
-def best_conll(groups: Sequence[Group], scope: Scope) -> float:
-    return best_threshold(conll_curve(groups, scope))[1]
-
-
-def _joined(parts: Sequence[Links]) -> Links:
-    firsts = np.cumsum([0, *(part.count for part in parts)])
-    pairs = [part.pairs + first for part, first in zip(parts, firsts, strict=False)]
-    return Links(firsts[-1], np.concatenate(pairs), np.concatenate([p.scores for p in parts]))
+def best_conll(groups: Sequence[Group], scope: Scope) -> tuple[float, float]:
+    """`best_threshold` for plain average link."""
+    return best_threshold([scores.conll for scores in scores_by_threshold(groups, scope)])

@@ -23,7 +23,7 @@ OPSET = 20
 TOLERANCE = 2e-3
 """The most that an fp32 graph's output may differ from PyTorch's."""
 
-_ONE_DYNAMIC_AXIS = {"states", "vectors", "pairs", "features"}
+_ONE_DYNAMIC_AXIS = {"states", "features", "kinds"}
 """The other inputs are [rows, length], and vary in both."""
 
 

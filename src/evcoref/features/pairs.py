@@ -1,6 +1,6 @@
-"""What the pair head knows of a pair beside its cosines. All are symmetric."""
+"""What the pair head knows of a pair. All features are symmetric."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from evcoref.features.stories import StoryVectors
 from evcoref.features.tokens import Floats, Ints
 from evcoref.features.words import unit_rows
 
-FEATURES = len(BAGS) + 2 * TRAITS + 6 + RIVAL_FEATURES
+VIEWS = 3
+"""A mention's vectors. The first features are their cosines."""
+FEATURES = VIEWS + len(BAGS) + 2 * TRAITS + 6 + RIVAL_FEATURES
+BATCH_PAIRS = 131_072
 
 
 def homes(profiles: Sequence[Profile]) -> Ints:
@@ -21,26 +24,32 @@ def homes(profiles: Sequence[Profile]) -> Ints:
 
 def pair_features(
     profiles: Sequence[Profile], stories: StoryVectors, vectors: Floats, pairs: Ints
-) -> Floats:
-    """[mentions, views, size], [pairs, 2] -> [pairs, FEATURES]"""
+) -> Iterator[Floats]:
+    """[mentions, VIEWS, size], [pairs, 2] -> batches of [pairs, FEATURES]"""
     mentions = [mention for profile in profiles for mention in profile.mentions]
     document = homes(profiles)
-    traits = np.array([mention.traits for mention in mentions], dtype=np.float32)[pairs]
+    traits = np.array([mention.traits for mention in mentions], dtype=np.float32)
     start, sentence = np.array([(mention.start, mention.sentence) for mention in mentions]).T
-    together = np.equal(*document[pairs].T)
-    apart = np.abs(np.subtract(*sentence[pairs].T))
     opens = (np.diff(document, prepend=-1) != 0) | (np.diff(sentence, prepend=-1) != 0)
-    triggers = vectors[:, :2].reshape(len(vectors), -1) / np.float32(2**0.5)  # Both layers' mean.
-    columns = [
-        *(products(unit_rows([m.bags[n] for m in mentions]), pairs) for n in range(len(BAGS))),
-        traits.min(axis=1),
-        traits.max(axis=1),
-        products(stories.own, document[pairs]),
-        products(stories.shared, document[pairs]),
-        together,
-        together & (apart == 0),
-        together & np.equal(*start[pairs].T),
-        together / (1 + apart).astype(np.float32),
-        rival_features(triggers, opens, pairs),
-    ]
-    return np.column_stack(columns)
+    cosines = np.column_stack([products(vectors[:, view], pairs) for view in range(VIEWS)])
+    rivals = rival_features(cosines[:, :2].mean(axis=1), opens.cumsum() - 1, pairs)
+    bags = [unit_rows(mention.bags[n] for mention in mentions) for n in range(len(BAGS))]
+    alike = stories.similarities(document[pairs])
+    for first in range(0, len(pairs), BATCH_PAIRS):
+        batch = slice(first, first + BATCH_PAIRS)
+        left, right = pairs[batch].T
+        together = document[left] == document[right]
+        apart = np.abs(sentence[left] - sentence[right])
+        columns = [
+            cosines[batch],
+            *(products(rows, pairs[batch]) for rows in bags),
+            np.minimum(traits[left], traits[right]),
+            np.maximum(traits[left], traits[right]),
+            alike[batch],
+            together,
+            together & (apart == 0),
+            together & (start[left] == start[right]),
+            together / (1 + apart).astype(np.float32),
+            rivals[batch],
+        ]
+        yield np.column_stack(columns)

@@ -5,42 +5,30 @@ has a better match in the other's sentence. And it is more likely if the sentenc
 match too.
 """
 
-from itertools import pairwise
-
 import numpy as np
 
-from evcoref.features.neighbours import slab_height
 from evcoref.features.tokens import Floats, Ints
 
 RIVAL_FEATURES = 6
-_LONGEST = 64
-"""A sentence with more mentions than this counts as several."""
 
 
-def rival_features(rows: Floats, opens: np.ndarray, pairs: Ints) -> Floats:
+def rival_features(similarity: Floats, sentence: Ints, pairs: Ints) -> Floats:
     """For each mention of a pair, the lower value first: how much better its best match in the
     other's sentence is; how well its neighbours match there; and its sentence's size.
 
-    Products of `rows` are similarities. `opens` is true for the first mention of each sentence.
+    `sentence` numbers each mention's sentence. Only `pairs`, by their `similarity`, are matches.
     """
-    count, numbers = len(rows), np.arange(len(rows))
-    opens = (numbers - np.maximum.accumulate(numbers * opens)) % _LONGEST == 0
-    starts, sentence = np.flatnonzero(opens), opens.cumsum() - 1
-    sizes = np.bincount(sentence)[sentence]
-    source, target = pairs.ravel(), pairs[:, ::-1].ravel()
-    values = np.empty((len(source), 3), np.float32)
-    values[:, 2] = np.log(sizes[source])
-
-    cuts = starts[np.unique(starts // slab_height(count), return_index=True)[1]]
-    for first, end in pairwise([*cuts, count]):  # Slabs of whole sentences.
-        similarity = rows[first:end] @ rows.T
-        similarity[numbers[: end - first], numbers[first:end]] = 0
-        best = np.maximum.reduceat(similarity, starts, axis=1).clip(min=0)  # [slab, sentences]
-        totals = np.add.reduceat(best, np.flatnonzero(opens[first:end]), axis=0)
-        inside = (source >= first) & (source < end)
-        mine, theirs = source[inside], target[inside]
-        own_best = best[mine - first, sentence[theirs]]
-        others = totals[sentence[mine] - sentence[first], sentence[theirs]] - own_best
-        values[inside, 0] = own_best - similarity[mine - first, theirs]
-        values[inside, 1] = others / np.maximum(sizes[mine] - 1, 1)
-    return np.sort(values.reshape(-1, 2, 3), axis=1).reshape(-1, RIVAL_FEATURES)
+    count, sizes = len(sentence), np.bincount(sentence).astype(np.float32)[sentence]
+    source, similarity = pairs.ravel(), similarity.repeat(2)
+    # A match is a mention with a sentence, and a block is a sentence with a sentence.
+    matches, match = np.unique(
+        source * count + sentence[pairs[:, ::-1].ravel()], return_inverse=True
+    )
+    best = np.zeros(len(matches), np.float32)
+    np.maximum.at(best, match, similarity)
+    mention, target = np.divmod(matches, count)
+    block = np.unique(sentence[mention] * count + target, return_inverse=True)[1]
+    others = (np.bincount(block, best)[block] - best) / np.maximum(sizes[mention] - 1, 1)
+    columns = best[match] - similarity, others.astype(np.float32)[match], np.log(sizes)[source]
+    lower = [np.minimum(column[::2], column[1::2]) for column in columns]
+    return np.column_stack(lower + [np.maximum(column[::2], column[1::2]) for column in columns])

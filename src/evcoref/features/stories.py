@@ -1,12 +1,13 @@
 """How likely two documents are to tell the same story, from their words alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from evcoref.features.neighbours import nearest
+from evcoref.features.neighbours import nearest, products
+from evcoref.features.tokens import Floats, Ints
 from evcoref.features.words import Bag, unit_rows
 
 _NEIGHBOURS = 5
@@ -27,10 +28,20 @@ class StoryVectors:
     def __getitem__(self, documents: Sequence[int]) -> "StoryVectors":
         return StoryVectors(self.own[list(documents)], self.shared[list(documents)])
 
+    def similarities(self, pairs: Ints) -> Floats:
+        """[pairs, 2] of documents, which may repeat -> their `own` and `shared` cosines."""
+        count = self.own.shape[0]
+        if count == 1:
+            return np.ones((len(pairs), 2), np.float32)
+        codes, places = np.unique(pairs[:, 0] * count + pairs[:, 1], return_inverse=True)
+        distinct = np.stack(np.divmod(codes, count), axis=1)
+        return np.stack([products(rows, distinct) for rows in (self.own, self.shared)], 1)[places]
 
-def story_vectors(bags: Sequence[Bag]) -> StoryVectors:
-    own, count = unit_rows(bags), len(bags)
-    if count == 1:
+
+def story_vectors(bags: Iterable[Bag]) -> StoryVectors:
+    own = unit_rows(bags)
+    count = own.shape[0]
+    if count <= 1:
         return StoryVectors(own, own)
     found, similarity = nearest(own, _NEIGHBOURS)
     columns = np.column_stack([np.arange(count), found])

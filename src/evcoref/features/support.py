@@ -14,13 +14,14 @@ SUPPORT_FEATURES = 5
 
 def support_features(links: Links) -> Floats:
     """The pair's logit; then its mentions' best scores and sums of scores, the lower first."""
-    mentions, scores = links.pairs.ravel(), links.scores.repeat(2)
-    best = np.zeros(links.count, np.float32)
-    np.maximum.at(best, mentions, scores)
-    total = np.log1p(np.bincount(mentions, scores, links.count))
-    columns = [np.sort(values[links.pairs], axis=1) for values in (best, total)]
-    return np.column_stack([logit(links.scores), *columns]).astype(np.float32)
+    strengths = links.best(), np.log1p(links.totals())
+    columns = [np.sort(values[links.pairs], axis=1) for values in strengths]
+    return np.column_stack([logit(links.scores), *columns])
 
 
 def logit(scores: np.ndarray) -> np.ndarray:
     return np.log(scores + 1e-4) - np.log(1 - scores + 1e-4)
+
+
+def probability(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)

@@ -3,9 +3,11 @@
 import math
 import re
 import unicodedata
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 
 import numpy as np
 import simplemma
@@ -65,9 +67,9 @@ class Rarity(BaseModel):
         for story in stories:
             counts = Counter(word for words in story for word in set(words))
             documents += len(story)
-            for word, count in counts.items():
-                total[word] += count
-                most[word] = max(most[word], count)
+            for word, uses in counts.items():
+                total[word] += uses
+                most[word] = max(most[word], uses)
         return cls(documents=documents, frequency=dict(sorted((total - most).items())))
 
     def of(self, word: str) -> float:
@@ -75,13 +77,15 @@ class Rarity(BaseModel):
         return 1 - math.log1p(self.frequency.get(word, 0)) / math.log(self.documents + 2)
 
 
-def unit_rows(bags: Sequence[Bag]) -> sparse.csr_array:
+def unit_rows(bags: Iterable[Bag]) -> sparse.csr_array:
     """A row of length 1 for each bag, so that a product of rows is a cosine."""
-    columns: dict[str, int] = {}
-    indices = [columns.setdefault(word, len(columns)) for bag in bags for word in bag]
-    values = np.array([value for bag in bags for value in bag.values()], dtype=np.float32)
-    sizes = [len(bag) for bag in bags]
-    row = np.repeat(np.arange(len(bags)), sizes)
+    columns: dict[str, int] = defaultdict(count().__next__)
+    indices, weights, bounds = array("i"), array("f"), array("i", [0])
+    for bag in bags:
+        indices.extend(map(columns.__getitem__, bag))
+        weights.extend(bag.values())
+        bounds.append(len(indices))
+    values, rows = np.array(weights), len(bounds) - 1
+    row = np.repeat(np.arange(rows), np.diff(bounds))
     values /= np.sqrt(np.bincount(row, values**2) + 1e-12)[row]
-    bounds = np.cumsum([0, *sizes])
-    return sparse.csr_array((values, indices, bounds), shape=(len(bags), len(columns) + 1))
+    return sparse.csr_array((values, indices, bounds), shape=(rows, len(columns) + 1))

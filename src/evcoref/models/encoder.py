@@ -11,12 +11,14 @@ from torch.nn import functional
 
 from evcoref.bundle.parts import EncoderSpec
 from evcoref.features.mentions import DISTANCES
+from evcoref.features.pairs import VIEWS
 from evcoref.features.tags import ROLE_TAGS, TRIGGER_TAGS
-from evcoref.models.pairs import VIEWS, PairHead, SupportHead, full_precision
+from evcoref.models.pairs import KINDS, PairHead, SupportHead, full_precision
 from evcoref.models.places import PlaceEmbeddings
 from evcoref.models.pretrained import blank, load_weights
 
 _ROLE_SIZE = 128
+_TRIGGER_SIZE = 128
 
 
 class TokenOutput(NamedTuple):
@@ -26,6 +28,7 @@ class TokenOutput(NamedTuple):
 
 class MentionOutput(NamedTuple):
     vectors: Tensor  # [mentions, views, hidden]
+    kinds: Tensor  # [mentions, KINDS]
     types: Tensor  # [mentions, types]
     roles: Tensor  # [mentions, context, role tags]
 
@@ -35,17 +38,28 @@ class TokenEncoder(nn.Module):
         super().__init__()
         self.transformer = transformer
         self.places = PlaceEmbeddings(depths, transformer.get_input_embeddings().embedding_dim)
-        self.triggers = nn.Linear(2 * transformer.config.hidden_size, len(TRIGGER_TAGS))
+        self.word = nn.Sequential(
+            nn.Dropout(0.1), nn.Linear(3 * transformer.config.hidden_size, _TRIGGER_SIZE), nn.GELU()
+        )
+        self.triggers = nn.Sequential(
+            nn.Conv1d(_TRIGGER_SIZE, _TRIGGER_SIZE // 2, kernel_size=3, padding=1),
+            nn.GELU(),
+            nn.Conv1d(_TRIGGER_SIZE // 2, len(TRIGGER_TAGS), kernel_size=1),
+        )
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, **places: Tensor) -> TokenOutput:
         words = self.places(self.transformer.get_input_embeddings()(input_ids), places)
         layers = self.transformer(
             inputs_embeds=words, attention_mask=attention_mask, output_hidden_states=True
         ).hidden_states
-        # The middle layer still says what a word is; the last, more what its sentence is about.
-        pair = torch.stack([layers[-1], layers[len(layers) // 2]], 2).float()
-        states = functional.layer_norm(pair, pair.shape[-1:]).flatten(2)
-        return TokenOutput(states, self.triggers(states))
+        # Low layers still say what a word is; the last, more what its sentence is about.
+        last, middle, low = (
+            functional.layer_norm(layers[n].float(), layers[n].shape[-1:])
+            for n in (-1, len(layers) // 2, len(layers) // 4)
+        )
+        words = self.word(torch.cat([last, middle, low], -1))
+        triggers = self.triggers(words.transpose(1, 2)).transpose(1, 2)
+        return TokenOutput(torch.cat([last, middle], -1), triggers)
 
 
 class MentionHead(nn.Module):
@@ -55,6 +69,7 @@ class MentionHead(nn.Module):
         super().__init__()
         self.hidden = hidden
         self.register_buffer("centre", torch.zeros(VIEWS, hidden))
+        self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, KINDS), nn.Tanh())
         self.types = nn.Linear(2 * hidden, max(types, 1))
         self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
         self.key = nn.Linear(2 * hidden, _ROLE_SIZE)
@@ -80,7 +95,11 @@ class MentionHead(nn.Module):
             functional.gelu(self.query(event)[:, None] + keys + self.distance(distance))
         )
         vectors = self.centred(functional.normalize(vectors, dim=-1))
-        return MentionOutput(vectors, self.types(event), roles)
+        return MentionOutput(vectors, self.kinds(vectors), self.types(event), roles)
+
+    def kinds(self, vectors: Tensor) -> Tensor:
+        """What kind of event a mention is: "said" seldom corefers, and "quake" nearly always."""
+        return self.kind(4 * vectors[:, 1])
 
     def centred(self, vectors: Tensor) -> Tensor:
         """A transformer's states all lean one way. Cosines say more once that is taken out."""
@@ -101,7 +120,7 @@ class Encoder(nn.Module):
             transformer.pooler = None
         self.tokens = TokenEncoder(transformer, spec.depths)
         self.mentions = MentionHead(hidden, len(spec.types))
-        self.pairs = PairHead(hidden)
+        self.pairs = PairHead()
         self.support = SupportHead()
 
     @classmethod

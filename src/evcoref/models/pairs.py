@@ -11,8 +11,7 @@ from evcoref.features.support import SUPPORT_FEATURES
 
 F = TypeVar("F", bound=Callable)
 
-VIEWS = 3
-_KINDS = 8
+KINDS = 8
 _HIDDEN = 96
 
 
@@ -44,27 +43,17 @@ class Standardize(nn.Module):
 
 
 class PairHead(nn.Module):
-    def __init__(self, hidden: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.standardize = Standardize(VIEWS + FEATURES)
-        # What kind of event a mention is: "said" seldom corefers, and "quake" nearly always.
-        self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, _KINDS), nn.Tanh())
-        size = VIEWS + FEATURES + 2 * _KINDS
+        self.standardize = Standardize(FEATURES)
+        size = FEATURES + 2 * KINDS
         self.score = nn.Sequential(nn.Linear(size, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1))
 
-    def measure(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
-        """Each pair's cosines and features."""
-        views = vectors.transpose(0, 1)
-        # One matrix product costs less than gathering two wide rows for each pair.
-        cosines = (views @ views.transpose(1, 2)).permute(1, 2, 0)[pairs[:, 0], pairs[:, 1]]
-        return torch.cat([cosines, features], -1)
-
     @full_precision
-    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> PairOutput:
-        measures = self.measure(vectors, pairs, features)
-        kinds = self.kind(4 * vectors[:, 1])
-        left, right = kinds[pairs[:, 0]], kinds[pairs[:, 1]]
-        inputs = torch.cat([self.standardize(measures), left * right, left + right], -1)
+    def forward(self, features: Tensor, kinds: Tensor) -> PairOutput:
+        """[pairs, FEATURES], [pairs, 2, KINDS]"""
+        left, right = kinds.unbind(1)
+        inputs = torch.cat([self.standardize(features), left * right, left + right], -1)
         return PairOutput(self.score(inputs)[:, 0])
 
 

@@ -12,15 +12,17 @@ from evcoref.corpora import jsonl
 from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
 from evcoref.evaluation.baseline import same_lemma, tune_baseline
+from evcoref.evaluation.calibration import calibration_error
 from evcoref.evaluation.linking import Tuned, tune
 from evcoref.evaluation.scores import Outcome
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
 from evcoref.runtime.backend import Backend, OnnxBackend
+from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group
 from evcoref.runtime.reading import Reader, Reading
-from evcoref.runtime.resolver import Resolver, name_chains
+from evcoref.runtime.resolver import Resolver
 
 log = logging.getLogger(__name__)
 
@@ -57,19 +59,20 @@ def evaluate(params: Params, work: Workspace) -> None:
         }
 
     dev = {s: scores(corpus["dev"], chosen.dev, s, t.groups) for s, t in chosen.tuned.items()}
-    test = {}
+    test, calibration = {}, {}
     for triggers in settings.triggers:
         log.info("scoring test on %s triggers", triggers)
         readings = _read_test(triggers, resolver.reader, corpus, work)
-        test[triggers] = {
-            scope: scores(corpus["test"], readings, scope, list(resolver.score(readings, scope)))
-            for scope in chosen.tuned
-        }
+        groups = {scope: list(resolver.score(readings, scope)) for scope in chosen.tuned}
+        test[triggers] = {s: scores(corpus["test"], readings, s, groups[s]) for s in groups}
+        if triggers == "gold":
+            calibration = {s: calibration_error(groups[s], resolver.linking[s]) for s in groups}
     results = {
         "backend": settings.backend,
         "documents": {"dev": len(corpus["dev"]), "test": len(corpus["test"])},
         "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
         "dev_conll_by_precision": on_dev,
+        "test_calibration_error": calibration,
         "dev": {"gold": dev},
         "test": test,
     }

@@ -1,4 +1,4 @@
-"""The pairs that the judge trains on, and all of dev's pairs to choose its best epoch by."""
+"""The pairs that the judge trains on, and dev's pairs to choose its best epoch by."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,8 @@ from evcoref.config import Params, UndersampleParams
 from evcoref.document import Document
 from evcoref.models.trained import quick_reader
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
-from evcoref.runtime.groups import related
+from evcoref.runtime.groups import related, score_groups
+from evcoref.runtime.judging import uncertain
 from evcoref.runtime.reading import Reader, Reading
 from evcoref.sampling import strategies
 from evcoref.sampling.pairs import Pair, write_pairs
@@ -21,7 +22,8 @@ def undersample(params: Params, work: Workspace) -> None:
     with quick_reader(work.encoder) as reader:
         train, statistics = _sample(corpus["train"], reader, params.undersample)
         everything = UndersampleParams(strategy="none", scope=params.undersample.scope)
-        dev, _ = _sample(corpus["dev"], reader, everything)
+        cascade = params.undersample.strategy == "uncertain"
+        dev, _ = _sample(corpus["dev"], reader, params.undersample if cascade else everything)
     write_pairs(work.pairs / "train.jsonl", train)
     write_pairs(work.pairs / "dev.jsonl", dev)
     write_json(work.metrics("undersample"), statistics)
@@ -31,7 +33,11 @@ def _sample(
     documents: Sequence[Document], reader: Reader, params: UndersampleParams
 ) -> tuple[list[Pair], dict[str, float]]:
     readings = [reader.read(document) for document in documents if has_chains(document)]
-    groups = [group for group, _ in related(readings, params.scope)]
+    if params.strategy == "uncertain":
+        scored = list(score_groups(readings, params.scope, reader.backend))
+        groups = [group.readings for group in scored]
+    else:
+        groups = [group for group, _ in related(readings, params.scope)]
     pools = [
         strategies.Pool(
             np.concatenate([reading.embeddings for reading in group]),
@@ -39,7 +45,10 @@ def _sample(
         )
         for group in groups
     ]
-    kept = strategies.undersample(pools, params)
+    if params.strategy == "uncertain":  # What the cascade will ask about, at a budget of k.
+        kept = [group.links.pairs[uncertain(group.links, params.k)] for group in scored]
+    else:
+        kept = strategies.undersample(pools, params)
     pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]
     return pairs, pair_statistics(pools, kept)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evcoref.arguments.roles import with_plain_roles
+from evcoref.arguments.roles import has_participant_or_place
 from evcoref.clustering.gold import has_chains, members
 from evcoref.document import Document, Mention, Scope
 from evcoref.features.language import DEFAULT, stated_language
@@ -114,7 +114,7 @@ def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int,
             numbers.setdefault(lemmas, len(numbers)),
             len(starts),
             bisect_right(starts[document.id], mention.start),
-            any(argument.role != "time" for argument in with_plain_roles(mention.arguments)),
+            has_participant_or_place(mention),
         )
 
 

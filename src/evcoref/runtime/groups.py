@@ -7,23 +7,23 @@ import numpy as np
 
 from evcoref.clustering.gold import members
 from evcoref.clustering.linkage import Links, cluster
-from evcoref.document import Mention, Scope
-from evcoref.features.neighbours import nearest_pairs, products
-from evcoref.features.pairs import pair_features
+from evcoref.document import Scope
+from evcoref.features.neighbours import all_pairs, candidate_pairs, products
+from evcoref.features.pairs import BATCH_PAIRS, pair_features
 from evcoref.features.stories import StoryVectors, story_vectors
-from evcoref.features.support import support_features
+from evcoref.features.support import probability, support_features
 from evcoref.runtime.backend import Backend
 from evcoref.runtime.reading import Reading
 
-CANDIDATES = 256
-"""In a group with more mentions than this, each is compared with this many nearest ones."""
+SMALL_GROUP = 512
+"""Up to this many mentions, every pair is scored."""
+CANDIDATES = 32
+"""In a larger group, each mention is compared with this many nearest ones and a few others."""
 
 _RELATED = 0.25
 """Documents this alike, on average, share a group. It is lenient: the pair head, which sees their
 similarity, tells look-alike stories apart."""
-_NEAR_DOCUMENTS = 64
-_TILE = 384
-_BATCH_PAIRS = 65_536
+_NEAR_DOCUMENTS = 32
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,13 @@ class Group:
     readings: Sequence[Reading]
     links: Links
 
-    @property
-    def mentions(self) -> list[tuple[Reading, Mention]]:
-        return [(reading, mention) for reading in self.readings for mention in reading.mentions]
+    @classmethod
+    def joined(cls, groups: Sequence["Group"]) -> "Group":
+        firsts = np.cumsum([0, *(group.links.count for group in groups)])
+        pairs = [group.links.pairs + first for group, first in zip(groups, firsts, strict=False)]
+        scores = np.concatenate([group.links.scores for group in groups])
+        readings = [reading for group in groups for reading in group.readings]
+        return cls(readings, Links(firsts[-1], np.concatenate(pairs), scores))
 
 
 def score_groups(
@@ -45,12 +49,9 @@ def score_groups(
         links = first_scores(group, stories, backend, every_pair)
         if len(group) > 1:
             features = support_features(links)
-            logits = (
-                backend.run("support", {"features": features[first : first + _BATCH_PAIRS]})
-                for first in range(0, len(features), _BATCH_PAIRS)
-            )
-            scores = np.concatenate([probability(output["logits"]) for output in logits])
-            links = Links(links.count, links.pairs, scores)
+            batches = np.split(features, range(BATCH_PAIRS, len(features), BATCH_PAIRS))
+            logits = [backend.run("support", {"features": batch})["logits"] for batch in batches]
+            links = Links(links.count, links.pairs, probability(np.concatenate(logits)))
         yield Group(group, links)
 
 
@@ -59,38 +60,36 @@ def first_scores(
 ) -> Links:
     """The pair head's scores, each made without regard to any other pair."""
     vectors = np.concatenate([reading.vectors for reading in group])
-    pairs = nearest_pairs(vectors[:, 0], len(vectors) if every_pair else CANDIDATES)
-    features = pair_features([reading.profile for reading in group], stories, vectors, pairs)
-    scores = np.empty(len(pairs), np.float32)
-    # In tiles, so that a batch touches few mentions however large the group is.
-    tiles = pairs // _TILE @ [len(vectors), 1]
-    order = np.argsort(tiles, kind="stable")
-    for batch in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1) if len(pairs) else ():
-        used, renumbered = np.unique(pairs[batch].ravel(), return_inverse=True)
-        inputs = {
-            "vectors": vectors[used],
-            "pairs": renumbered.reshape(-1, 2),
-            "features": features[batch],
-        }
+    kinds, count = np.concatenate([reading.kinds for reading in group]), len(vectors)
+    if every_pair or count <= SMALL_GROUP:
+        pairs = all_pairs(count)
+    else:
+        pairs = candidate_pairs(vectors[:, :2].reshape(count, -1), CANDIDATES)
+    scores, done = np.empty(len(pairs), np.float32), 0
+    for features in pair_features([reading.profile for reading in group], stories, vectors, pairs):
+        batch = slice(done, done := done + len(features))
+        inputs = {"features": features, "kinds": kinds[pairs[batch]]}
         scores[batch] = probability(backend.run("pairs", inputs)["logits"])
-    return Links(len(vectors), pairs, scores)
+    return Links(count, pairs, scores)
 
 
 def related(
     readings: Sequence[Reading], scope: Scope, alike: float = _RELATED
 ) -> Iterator[tuple[list[Reading], StoryVectors]]:
-    """The documents with mentions, in groups. Neither their ids nor their order plays a part."""
-    readings = [reading for reading in readings if reading.mentions]
-    if scope == "document" or not readings:
-        yield from (([reading], story_vectors([reading.profile.bag])) for reading in readings)
+    """The documents with mentions, in groups. Neither their ids nor their order plays a part.
+
+    Of the copies of an article in a collection, only one is in a group. `readings` may be on disk:
+    no more than a group is held at once.
+    """
+    if scope == "document":
+        yield from (([r], story_vectors([r.profile.bag])) for r in readings if r.mentions)
         return
-    readings.sort(key=lambda r: (r.document.text, [(m.start, m.end) for m in r.mentions]))
-    stories = story_vectors([reading.profile.bag for reading in readings])
-    pairs = nearest_pairs(stories.shared, _NEAR_DOCUMENTS)
-    links = Links(len(readings), pairs, products(stories.shared, pairs))
+    places = {reading.key: n for n, reading in enumerate(readings) if reading.mentions}
+    order = [places[key] for key in sorted(places)]
+    if not order:
+        return
+    stories = story_vectors(readings[n].profile.bag for n in order)
+    pairs = candidate_pairs(stories.shared, _NEAR_DOCUMENTS)
+    links = Links(len(order), pairs, products(stories.shared, pairs))
     for group in members(cluster(links, alike, "average")):
-        yield [readings[n] for n in group], stories[group]
-
-
-def probability(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+        yield [readings[order[n]] for n in group], stories[group]

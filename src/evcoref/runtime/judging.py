@@ -11,14 +11,14 @@ from evcoref.clustering.linkage import Links
 from evcoref.features.events import Article, Event
 from evcoref.features.judges import row_builder
 from evcoref.features.rows import batch_by_length, stack_rows
-from evcoref.features.support import logit
+from evcoref.features.support import logit, probability
 from evcoref.features.tokens import Floats, Ints
 from evcoref.runtime.backend import Backend
-from evcoref.runtime.groups import Group, probability
+from evcoref.runtime.groups import Group
 from evcoref.runtime.reading import BATCH_TOKENS, Reading
 
-_DOUBT = 2.5
-"""A pair is uncertain within this many logits of the threshold."""
+_SURE = 0.03
+"""A score this near to 0 or 1 is never doubted."""
 _PAIRS_AT_ONCE = 512
 
 
@@ -29,9 +29,11 @@ class Judge:
 
     def opinions(self, group: Group, linking: Linking) -> tuple[Ints, Floats]:
         """Which of the group's links are judged, and the judge's score for each."""
-        chosen = choose(group.links, linking)
+        links = group.links
+        every_pair = linking.judged == "all"
+        chosen = np.arange(len(links.scores)) if every_pair else uncertain(links, linking.budget)
         events = [event for reading in group.readings for event in self._events(reading)]
-        return chosen, self.score((events[a], events[b]) for a, b in group.links.pairs[chosen])
+        return chosen, self.score((events[a], events[b]) for a, b in links.pairs[chosen])
 
     def score(self, pairs: Iterable[tuple[Event, Event]]) -> Floats:
         scores = [np.empty(0, np.float32)]
@@ -48,16 +50,20 @@ class Judge:
         return [Event(article, m) for m in reading.described(self._parts.spec.given_arguments)]
 
 
-def choose(links: Links, linking: Linking) -> Ints:
-    if linking.judged == "all":
-        return np.arange(len(links.scores))
-    doubt = np.abs(logit(links.scores) - logit(np.array([linking.threshold], np.float32)))
-    nearest = np.argsort(doubt, kind="stable")[: int(linking.budget * links.count)]
-    return np.sort(nearest[doubt[nearest] < _DOUBT])
+def uncertain(links: Links, budget: float) -> Ints:
+    """At most `budget` links a mention: those in doubt on which most depends. Little depends on
+    one link between two mentions that each have many."""
+    doubt = links.scores * (1 - links.scores)
+    candidates = np.flatnonzero(doubt > _SURE * (1 - _SURE))
+    others = np.sqrt((1 + links.totals())[links.pairs[candidates]].prod(axis=1))
+    order = np.argsort(-doubt[candidates] / others, kind="stable")
+    return np.sort(candidates[order[: int(budget * links.count)]])
 
 
 def blend(group: Group, opinions: tuple[Ints, Floats], weight: float) -> Group:
+    """The judge gets a `weight` share in the logit of each pair that it judged."""
     chosen, judged = opinions
     scores = group.links.scores.copy()
-    scores[chosen] += weight * (judged - scores[chosen])
+    if weight:
+        scores[chosen] = probability((1 - weight) * logit(scores[chosen]) + weight * logit(judged))
     return Group(group.readings, Links(group.links.count, group.links.pairs, scores))

@@ -1,7 +1,10 @@
 """The one pass over a document: triggers, types, arguments and a vector for each mention."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,7 +32,24 @@ class Reading:
     mentions: tuple[Mention, ...]
     """Given or detected, in text order, with the encoder's own types and arguments."""
     vectors: Floats  # [mentions, views, size]
+    kinds: Floats  # [mentions, kinds]
     profile: Profile
+
+    @cached_property
+    def key(self) -> bytes:
+        """The same for copies of one article, whatever their ids and blanks."""
+        text, spans = self.document.text, [mention.spans for mention in self.mentions]
+        cuts = sorted(
+            {0, len(text), *(at for own in spans for s in own for at in (s.start, s.end))}
+        )
+        number = {at: n for n, at in enumerate(cuts)}
+        content = (
+            self.language,
+            [" ".join(text[start:end].split()) for start, end in pairwise(cuts)],
+            [[(number[span.start], number[span.end]) for span in own] for own in spans],
+            [words.sentence for words in self.profile.mentions],
+        )
+        return hashlib.sha256(ascii(content).encode()).digest()
 
     @property
     def embeddings(self) -> Floats:
@@ -52,7 +72,7 @@ class Reader:
     would depend on the others."""
 
     def __init__(self, parts: EncoderParts, backend: Backend) -> None:
-        self._parts, self._backend = parts, backend
+        self._parts, self.backend = parts, backend
 
     def detect_in_annotated(self, document: Document) -> Reading:
         """Set the given mentions aside, and find them again in the regions that were labelled."""
@@ -74,9 +94,9 @@ class Reader:
             mentions = in_text_order(document.mentions)
             sites = [locate(mention, tokens) for mention in mentions]
             states, _ = self._encode(columns, windows_over(windows, [s.context for s in sites]))
-        mentions, vectors = self._describe(mentions, sites, tokens, states)
+        mentions, vectors, kinds = self._describe(mentions, sites, tokens, states)
         words = profile(tokens, mentions, language, self._parts.rarity)
-        return Reading(document, language, mentions, vectors, words)
+        return Reading(document, language, mentions, vectors, kinds, words)
 
     def _encode(self, columns: Mapping[str, Ints], windows: Sequence[range]) -> tuple[Floats, Ints]:
         """A state and a trigger tag for each token; zeros outside `windows`."""
@@ -84,7 +104,7 @@ class Reader:
         tags = np.zeros_like(columns["input_ids"])
         for batch in batch_by_length([len(window) for window in windows], BATCH_TOKENS):
             inputs = window_inputs(columns, [windows[n] for n in batch], self._parts.spec.special)
-            outputs = self._backend.run("encoder", inputs)
+            outputs = self.backend.run("encoder", inputs)
             if not states.size:
                 states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
             for row, n in enumerate(batch):
@@ -96,8 +116,10 @@ class Reader:
 
     def _describe(
         self, mentions: Sequence[Mention], sites: Sequence[Site], tokens: Tokens, states: Floats
-    ) -> tuple[tuple[Mention, ...], Floats]:
-        described, vectors = [], []
+    ) -> tuple[tuple[Mention, ...], Floats, Floats]:
+        if not sites:
+            return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
+        described, vectors, kinds = [], [], []
         spec = self._parts.spec
         for first in range(0, len(sites), _BATCH_MENTIONS):
             batch = sites[first : first + _BATCH_MENTIONS]
@@ -106,16 +128,17 @@ class Reader:
             used = np.unique(inputs["context"][inputs["context"] >= 0])
             for name in ("trigger", "context"):
                 inputs[name] = np.where(inputs[name] < 0, -1, used.searchsorted(inputs[name]))
-            outputs = self._backend.run("mentions", {"states": states[used], **inputs})
+            outputs = self.backend.run("mentions", {"states": states[used], **inputs})
             vectors.append(outputs["vectors"])
-            kinds, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
+            kinds.append(outputs["kinds"])
+            types, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
             for n, site in enumerate(batch):
                 found = find_arguments(roles[n], site.context, tokens) if spec.arguments else ()
-                kind = spec.types[kinds[n]] if spec.types else None
+                kind = spec.types[types[n]] if spec.types else None
                 described.append(
                     mentions[first + n].replace(type=kind, arguments=found, cluster=None)
                 )
-        return tuple(described), np.concatenate(vectors or [np.zeros((0, 1, 0), np.float32)])
+        return tuple(described), np.concatenate(vectors), np.concatenate(kinds)
 
 
 def in_text_order(mentions: Sequence[Mention]) -> tuple[Mention, ...]:

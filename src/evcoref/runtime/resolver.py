@@ -6,15 +6,16 @@ from typing import Any, get_args
 
 from evcoref.bundle.manifest import Linking, graph_file, read_manifest, verify
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
-from evcoref.clustering.linkage import cluster
 from evcoref.config import Precision
 from evcoref.document import Document, Scope
 from evcoref.errors import InputError
 from evcoref.runtime.backend import Backend, OnnxBackend
+from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import Judge, blend
 from evcoref.runtime.limits import accepted, check_size
 from evcoref.runtime.reading import Reader, Reading
+from evcoref.runtime.spool import spooled
 
 
 class Resolver:
@@ -54,14 +55,22 @@ class Resolver:
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one at a
-        time."""
-        self._check(scope)
+        time. A collection waits in a temporary file, and one group of it is held at a time."""
         return self.link(map(self.read, documents), scope)
 
     def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
-        for batch in ([r] for r in readings) if scope == "document" else [list(readings)]:
-            yield from name_chains(batch, self.score(batch, scope), self.linking[scope], scope)
+        self._check(scope)
+        if scope == "document":
+            return (done for reading in readings for done in self._link([reading], scope))
+        return self._link_collection(readings)
+
+    def _link_collection(self, readings: Iterable[Reading]) -> Iterator[Document]:
+        with spooled(readings) as stored:
+            yield from self._link(stored, "collection")
+
+    def _link(self, readings: Sequence[Reading], scope: Scope) -> Iterator[Document]:
+        return name_chains(readings, self.score(readings, scope), self.linking[scope], scope)
 
     def score(self, readings: Sequence[Reading], scope: Scope) -> Iterator[Group]:
         """Pair scores, after the judge has had its say."""
@@ -83,33 +92,3 @@ class Resolver:
                 f"this model was not tuned for scope `{scope}`. Use scope "
                 f"`{next(iter(self.linking))}`, or train on a corpus with such chains."
             )
-
-
-def name_chains(
-    readings: Sequence[Reading], groups: Iterable[Group], linking: Linking, scope: Scope
-) -> Iterator[Document]:
-    """Cluster, and number the chains in order of first appearance.
-
-    In document scope a name starts with the document's id, so outputs can be joined.
-    """
-    chains: dict[tuple[str, str], tuple[int, int]] = {}
-    for n, group in enumerate(groups):
-        labels = cluster(group.links, linking.threshold, linking.clustering).tolist()
-        for (reading, mention), label in zip(group.mentions, labels, strict=True):
-            chains[reading.document.id, mention.id] = n, label
-    numbers: dict[tuple[int, int], int] = {}
-    for reading in readings:
-        document, predicted = reading.document, {m.id: m for m in reading.mentions}
-        prefix, numbers = (f"{document.id}#e", {}) if scope == "document" else ("e", numbers)
-        mentions = []
-        for mention in document.mentions or reading.mentions:
-            number = numbers.setdefault(chains[document.id, mention.id], len(numbers) + 1)
-            mentions.append(
-                mention.replace(
-                    trigger=mention.text_in(document.text),
-                    cluster=f"{prefix}{number}",
-                    type=mention.type or predicted[mention.id].type,
-                    arguments=mention.arguments or predicted[mention.id].arguments,
-                )
-            )
-        yield document.replace(mentions=tuple(mentions))

@@ -1,4 +1,4 @@
-"""Every strategy keeps all coreferent pairs, and differs in the other pairs that it keeps."""
+"""The paper's strategies. Each keeps all coreferent pairs, and they differ in the others."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

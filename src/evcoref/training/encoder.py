@@ -17,6 +17,7 @@ from evcoref.document import Document
 from evcoref.evaluation.tuning import best_conll, scopes_of
 from evcoref.features.language import DEFAULT, language_of, stated_language
 from evcoref.features.mentions import mention_inputs
+from evcoref.features.pairs import VIEWS
 from evcoref.features.places import depths
 from evcoref.features.rows import batch_by_length, pad
 from evcoref.features.tags import IGNORED
@@ -43,7 +44,9 @@ def train_encoder(
     train: Sequence[Document], dev: Sequence[Document], params: EncoderParams, out: Path, run: Run
 ) -> None:
     torch.manual_seed(params.seed)
-    transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
+    transformer = load_transformer(
+        transformers.AutoModel, params.model, params.attention_dropout, params.layers
+    )
     vocabulary = load_vocabulary(params.model, transformer, params.window)
     languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
     linked = links_arguments(train)
@@ -95,7 +98,7 @@ class EncoderTask(Task):
         readings = list(map(reader.read, self.dev))
         found = [d.replace(mentions=reader.detect_in_annotated(d).mentions) for d in self.dev]
         scores = [
-            best_conll(list(score_groups(readings, scope, backend)), scope)
+            best_conll(list(score_groups(readings, scope, backend)), scope)[1]
             for scope in scopes_of(self.dev)
         ]
         scores.append(score_triggers(self.dev, found).f1)
@@ -115,7 +118,7 @@ class EncoderTask(Task):
             labels = tensors({"types": types, "roles": roles}, self)
             losses["types"] = label_loss(output.types, labels["types"])
             losses["roles"] = label_loss(output.roles, labels["roles"])
-            losses |= self._pair_losses(output.vectors, batch)
+            losses |= self._pair_losses(output.vectors, output.kinds, batch)
         weights = {"circle": self.params.circle_weight, "pairs": self.params.pair_weight}
         weights["types"] = 0.3
         total = torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
@@ -149,13 +152,16 @@ class EncoderTask(Task):
         return states, label_loss(torch.cat(triggers), given["tags"])
 
     @full_precision
-    def _pair_losses(self, vectors: Tensor, batch: Batch) -> dict[str, Tensor]:
+    def _pair_losses(self, vectors: Tensor, kinds: Tensor, batch: Batch) -> dict[str, Tensor]:
         given = tensors(self.data.pairs(batch, vectors.detach().cpu().numpy()), self)
         pairs = given["pairs"]
         if not len(pairs):
             return {}
-        cosines = (vectors[:, 0] @ vectors[:, 0].T)[pairs[:, 0], pairs[:, 1]]
+        # The first features again, this time with a gradient.
+        views = vectors.transpose(0, 1)
+        cosines = (views @ views.transpose(1, 2))[:, pairs[:, 0], pairs[:, 1]].T
+        features = torch.cat([cosines, given["features"][:, VIEWS:]], -1)
         return {
-            "pairs": pair_loss(self.model.pairs(vectors, pairs, given["features"]).logits, given),
-            "circle": circle_loss(cosines, given["coreferent"], self.params.circle_scale),
+            "pairs": pair_loss(self.model.pairs(features, kinds[pairs]).logits, given),
+            "circle": circle_loss(cosines[:, 0], given["coreferent"], self.params.circle_scale),
         }

@@ -13,8 +13,8 @@ from evcoref.document import Document
 from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate
-from evcoref.features.neighbours import nearest
-from evcoref.features.pairs import homes, pair_features
+from evcoref.features.neighbours import all_pairs, nearest
+from evcoref.features.pairs import FEATURES, homes, pair_features
 from evcoref.features.stories import story_vectors
 from evcoref.features.tags import IGNORED, tag_arguments, tag_triggers
 from evcoref.features.tokens import Floats, Ints
@@ -84,16 +84,17 @@ class EncoderData:
             if batch.alone
             else self._vectors[batch.documents]
         )
-        pairs = np.stack(np.triu_indices(len(vectors), 1), axis=1)
+        pairs = all_pairs(len(vectors))
         documents = homes(profiles)[pairs]
         within = documents[:, 0] == documents[:, 1]
         labelled = np.array([has_chains(example.document) for example in examples])[documents]
         # Where no chain crosses documents, nobody has said that two documents' events differ.
         keep = labelled.all(axis=1) & (within | self._across)
         chains = chain_numbers([example.document for example in examples])[pairs[keep]]
+        features = pair_features(profiles, stories, vectors, pairs[keep])
         return {
             "pairs": pairs[keep],
-            "features": pair_features(profiles, stories, vectors, pairs[keep]),
+            "features": np.concatenate([np.empty((0, FEATURES), np.float32), *features]),
             "coreferent": chains[:, 0] == chains[:, 1],
             "within": within[keep],
         }

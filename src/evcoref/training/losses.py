@@ -18,9 +18,16 @@ def circle_loss(cosines: Tensor, coreferent: Tensor, scale: float) -> Tensor:
 
 
 def pair_loss(logits: Tensor, pairs: Mapping[str, Tensor]) -> Tensor:
-    """Pairs within a document count double, for those across documents far outnumber them."""
-    labels, weights = pairs["coreferent"].float(), 1.0 + pairs["within"]
-    return functional.binary_cross_entropy_with_logits(logits, labels, weights)
+    """Each mention counts about the same, as in the scores, however long its chain is. Pairs that
+    are plainly apart count little, and those within a document, which are few, count double.
+
+    The weights come from the logits and not from the labels, so the scores stay probabilities.
+    """
+    scores, mentions = logits.detach().sigmoid(), pairs["pairs"]
+    totals = 1 + torch.bincount(mentions.flatten(), scores.repeat_interleave(2))
+    weights = (1.0 + pairs["within"]) * (scores + 0.02) / totals[mentions].prod(1).sqrt()
+    labels = pairs["coreferent"].float()
+    return functional.binary_cross_entropy_with_logits(logits, labels, weights / weights.mean())
 
 
 def judge_loss(losses: Mapping[str, Tensor]) -> Tensor:

@@ -18,7 +18,7 @@ from evcoref.config import EncoderParams
 from evcoref.features.support import support_features
 from evcoref.models.backend import TorchBackend, tensors
 from evcoref.models.encoder import Encoder, MentionHead
-from evcoref.models.pairs import PairHead, full_precision
+from evcoref.models.pairs import full_precision
 from evcoref.runtime.groups import first_scores, related
 from evcoref.runtime.reading import Reader, Reading
 from evcoref.training.encoder_data import EncoderData
@@ -37,7 +37,8 @@ def warm_start(
     readings = [reader.read(example.document) for example in data.examples]
     readings = _centre(model.mentions, readings)
     chance = random.Random(params.seed)
-    _fit_pairs(model.pairs, readings, data, params.head_steps, chance)
+    _fit_pairs(model, readings, data, params.head_steps, chance)
+    readings = [_with_kinds(model.mentions, reading) for reading in readings]
     chained = [reading for reading in readings if has_chains(reading.document)]
     if crosses_documents([reading.document for reading in chained]):
         _fit_support(model, chained, params.head_steps, chance)
@@ -56,30 +57,39 @@ def _centre(head: MentionHead, readings: Sequence[Reading]) -> list[Reading]:
     ]
 
 
+@torch.no_grad()
+@full_precision
+def _with_kinds(head: MentionHead, reading: Reading) -> Reading:
+    if not reading.mentions:
+        return reading
+    return replace(reading, kinds=head.kinds(head.centre.new_tensor(reading.vectors)).cpu().numpy())
+
+
 @full_precision
 def _fit_pairs(
-    head: PairHead,
+    model: Encoder,
     readings: Sequence[Reading],
     data: EncoderData,
     steps: int,
     chance: random.Random,
 ) -> None:
-    batches = []
+    head, batches = model.pairs, []
     for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, chance)]:
         if own := [readings[n].vectors for n in batch.documents if readings[n].mentions]:
             vectors = np.concatenate(own)
             batches.append(tensors({"vectors": vectors, **data.pairs(batch, vectors)}, head))
     batches = [batch for batch in batches if len(batch["pairs"])]
 
-    def inputs(batch: dict[str, Tensor]) -> list[Tensor]:
-        return [batch["vectors"], batch["pairs"], batch["features"]]
+    def logits(batch: dict[str, Tensor]) -> Tensor:
+        kinds = model.mentions.kinds(batch["vectors"])
+        return head(batch["features"], kinds[batch["pairs"]]).logits
 
     def loss() -> Tensor:
         chosen = chance.choices(batches, k=_BATCHES_A_STEP)
-        return torch.stack([pair_loss(head(*inputs(b)).logits, b) for b in chosen]).mean()
+        return torch.stack([pair_loss(logits(batch), batch) for batch in chosen]).mean()
 
-    head.standardize.fit(torch.cat([head.measure(*inputs(batch)) for batch in batches]))
-    _descend(head, loss, steps)
+    head.standardize.fit(torch.cat([batch["features"] for batch in batches]))
+    _descend(nn.ModuleList([head, model.mentions.kind]), loss, steps)
 
 
 @full_precision
