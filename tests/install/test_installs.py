@@ -35,7 +35,9 @@ def test_evcoref_comes_from_the_install_and_alone(request, name):
     environment = request.getfixturevalue(name)
     found = environment.run("python", "-c", "import evcoref; print(evcoref.__file__)").stdout
     assert found == f"{environment.packages}/evcoref/__init__.py\n"
-    assert not any((environment.packages / other).exists() for other in ("stages", "flows", "tests"))
+    assert not any(
+        (environment.packages / other).exists() for other in ("stages", "flows", "tests")
+    )
 
 
 def test_the_base_install_has_no_pytorch_and_resolves_shows_and_scores(base, model):
