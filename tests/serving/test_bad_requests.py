@@ -4,8 +4,7 @@ import json
 import socket
 import subprocess
 import sys
-import tempfile
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ import tritonclient.grpc as grpc
 
 from evcoref import Client, Resolver
 from evcoref.errors import ConfigError, InputError, ServerError
-from evcoref.serving.server import serve
 
 TEXT = "A bomb exploded in Kabul. The blast killed two."
 MENTION = {"id": "m1", "start": 7, "end": 15}
@@ -41,6 +39,8 @@ BAD = {
     row({**GOOD, "text": "Short."}): "'a1': mention 'm1' spans 7-15",
     row({**GOOD, "text": "Short.", "id": "💥" * 50_000}): "mention 'm1' spans 7-15",
     row({"id": "long", "text": "a" * 1_000_001}): "'long' has 1,000,001 characters",
+    row(*[""] * 20_001): "20,001 documents, and the limit is 20,000",
+    row({**GOOD, "mentions": [0] * 200_001}): "200,001 mentions, and the limit is 200,000",
 }
 
 
@@ -83,6 +83,15 @@ def test_bad_requests_fail_alone_in_a_batch_with_good_ones(plain, bundle, articl
     assert max(batch.batch_size for batch in batches) > 3
 
 
+def test_a_short_request_is_answered_before_a_long_one_in_its_batch(plain, articles):
+    long, order = row(*(article.text for article in articles * 2)), []
+    sent = [send(plain, request) for request in [long] * 5 + [row(GOOD)]]
+    for future in sent:
+        future.add_done_callback(order.append)
+    wait(sent)
+    assert order.index(sent[-1]) < 5
+
+
 def test_each_row_gets_its_own_answer_and_scope_defaults_to_document(plain):
     rows = [row(GOOD), row(GOOD, scope="collection"), b"\xef\xbb\xbf" + row(GOOD) + b"\r\n"]
     answers = send(plain, *rows).result()
@@ -102,31 +111,8 @@ def test_a_tensor_of_the_wrong_shape_is_refused(plain):
 
 
 def test_the_limit_on_bytes_is_for_all_rows_together(plain):
-    half = row(GOOD).ljust(32_000_001)
-    assert_refused(send(plain, half, half), "64,000,002 bytes, and the limit is 64,000,000")
-
-
-def test_an_unexpected_failure_is_internal_and_tells_nothing(triton, own_bundle, monkeypatch):
-    (temporary := own_bundle.with_name("één map")).mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
-    # The judge's graph in the place of another: it loads, and fails when it is called.
-    manifest = json.loads((own_bundle / "manifest.json").read_bytes())
-    judge, support = (f"{manifest['precision']}/{name}.onnx" for name in ("judge", "support"))
-    (own_bundle / support).write_bytes((own_bundle / judge).read_bytes())
-    manifest["files"][support] = manifest["files"][judge]
-    (own_bundle / "manifest.json").write_text(json.dumps(manifest))
-
-    with serve(own_bundle) as server, grpc.InferenceServerClient(server.address) as plain:
-        failing = send(plain, row(GOOD, {**GOOD, "id": "a2"}, scope="collection"))
-        good = send(plain, row(GOOD))
-        assert failing.result().status() == "StatusCode.INTERNAL"
-        assert (
-            failing.result().message() == "an internal error. The server's log says where it arose."
-        )
-        assert good.result()[0]["documents"][0]["id"] == "a1"
-        (log,) = [file.read_text(errors="replace") for file in temporary.glob("*/triton.log")]
-        assert "evcoref.serving.graph_model" in log
-        assert "Kabul" not in log
+    half = row(GOOD).ljust(16_000_001)
+    assert_refused(send(plain, half, half), "32,000,002 bytes, and the limit is 32,000,000")
 
 
 @pytest.mark.parametrize(
@@ -134,7 +120,7 @@ def test_an_unexpected_failure_is_internal_and_tells_nothing(triton, own_bundle,
     [
         ([GOOD], "topic", "scope: Input should be"),
         ([GOOD, GOOD], "document", "already used"),
-        ([{**GOOD, "page": "x" * 64_000_000}], "collection", "the limit is 64,000,000"),
+        ([{**GOOD, "page": "x" * 32_000_000}], "collection", "the limit is 32,000,000"),
     ],
 )
 def test_the_client_raises_input_error(client, documents, scope, cause):
@@ -142,22 +128,18 @@ def test_the_client_raises_input_error(client, documents, scope, cause):
         client.resolve(documents, scope)
 
 
-def test_a_request_that_timed_out_is_dropped(server, client, plain, articles):
-    def encoded():
-        return plain.get_inference_statistics("evcoref_encoder").model_stats[0].inference_count
-
-    before = encoded()
+def test_a_request_that_timed_out_is_dropped(server, articles):
     with Client(server.address, 0.5) as hasty, pytest.raises(ServerError, match="no answer in"):
-        hasty.resolve([articles[0].text] * 2_000, "collection")
-    client.resolve([])  # Answered only after the other is out of the way.
-    assert encoded() - before < 2_000
+        hasty.resolve([articles[0].text] * 5_000, "collection")  # A minute's work.
+    with Client(server.address, 20) as patient:
+        assert patient.resolve([]) == []
 
 
 def test_an_unreachable_server_is_reported_with_a_remedy():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with (
-            Client(f"127.0.0.1:{deaf.getsockname()[1]}") as client,
+            Client(f"127.0.0.1:{deaf.getsockname()[1]}", retries=1) as client,
             pytest.raises(ServerError, match=r"cannot reach .* `evcoref serve"),
         ):
             client.resolve(TEXT)

@@ -2,70 +2,27 @@
 
 import json
 import os
-import re
 import signal
 import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from time import sleep
 
-import psutil
 import pytest
-import tritonclient.grpc as grpc
 from click.testing import CliRunner
 
 from evcoref import Client
-from evcoref.bundle.manifest import read_manifest, write_manifest
 from evcoref.cli import main
 from evcoref.errors import ServerError
 from evcoref.serving.server import serve
 
 
-class Command:
-    """A running `evcoref serve`, and all that it has made."""
-
-    def __init__(self, process, temporary):
-        self.process, self.temporary = process, temporary
-        said = ""
-        while "Ready" not in said:
-            line = process.stderr.readline()
-            assert line, said
-            said += line
-        self.address = re.search(r"Ready: serving gRPC on (\S+)\. ", said)[1]
-        self.children = psutil.Process(process.pid).children(recursive=True)
-        self.triton = self.child("tritonserver")
-        self.shared = [Path(m.path) for m in self.triton.memory_maps() if "/dev/shm" in m.path]
-        assert self.shared
-        assert any(temporary.iterdir())
-
-    def child(self, word):
-        return next(c for c in self.children if word in " ".join(c.cmdline()[:2]))
-
-    def leftovers(self):
-        living = [c for c in self.children if c.is_running() and c.status() != "zombie"]
-        return [*living, *filter(Path.exists, self.shared), *self.temporary.iterdir()]
-
-
 @pytest.fixture
-def command(triton, bundle, tmp_path):
-    temporary = tmp_path / "tijdelijke bestanden é"
-    temporary.mkdir()
-    (cache := tmp_path / "eigen caché").symlink_to(triton.parent)
-    # With the caller's own packages on the path: numpy 2 must not reach Triton.
-    variables = {"TMPDIR": temporary, "EVCOREF_CACHE": cache, "PYTHONPATH": ":".join(sys.path)}
-    with subprocess.Popen(
-        [sys.executable, "-m", "evcoref", "serve", "--model", bundle, "--grpc-port", "0"],
-        env={**os.environ, **variables},
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as process:
-        try:
-            yield Command(process, temporary)
-        finally:
-            process.terminate()
+def command(start, bundle):
+    with start("--model", bundle) as running:
+        assert running.shared
+        assert any(running.temporary.iterdir())
+        yield running
 
 
 def test_sigterm_stops_a_server_that_listened_on_one_loopback_port(command):
@@ -80,12 +37,13 @@ def test_sigterm_stops_a_server_that_listened_on_one_loopback_port(command):
 
 def test_ctrl_c_stops_a_busy_server_and_its_client_hears_why(command, articles):
     with (
-        Client(command.address) as client,
-        grpc.InferenceServerClient(command.address) as plain,
+        Client(command.address, retries=0) as client,
         ThreadPoolExecutor() as pool,
     ):
+        (stub,) = command.processes("stub")
+        idle = stub.cpu_times().user
         call = pool.submit(client.resolve, [articles[0].text] * 5_000, "collection")
-        while not plain.get_inference_statistics("evcoref_encoder").model_stats[0].inference_count:
+        while stub.cpu_times().user < idle + 0.5:
             sleep(0.05)
         os.killpg(command.process.pid, signal.SIGINT)
         with pytest.raises(ServerError, match="cannot reach"):
@@ -105,23 +63,32 @@ def test_nothing_outlives_a_killed_command(command):
     assert command.leftovers() == []
 
 
-@pytest.mark.parametrize(
-    ("victim", "message"),
-    [("tritonserver", "Triton ended with signal 9"), ("evcoref_pairs", "Triton's models died")],
-)
-def test_a_dying_server_is_reported_and_cleared_up(command, victim, message):
-    command.child(victim).kill()
-    assert command.process.wait() == 1
-    assert message in command.process.stderr.read()
+def test_a_dead_triton_is_reported_and_cleared_up(command):
+    command.triton.kill()
+    assert command.process.wait() == 4
+    assert "Triton ended with signal 9" in command.process.stderr.read()
     assert command.leftovers() == []
 
 
-def test_a_graph_that_cannot_load_is_reported_from_the_log(triton, own_bundle):
-    for file in own_bundle.rglob("pairs.onnx"):
-        file.write_text("not a graph")
-    write_manifest(own_bundle, read_manifest(own_bundle))
-    pattern = r"(?s)could not start.*evcoref_pairs.*INVALID_PROTOBUF"
-    with pytest.raises(ServerError, match=pattern), serve(own_bundle):
+def test_a_dead_model_is_started_again_and_its_clients_only_wait(start, bundle, articles):
+    with (
+        start("--model", bundle, "--instances", "2") as command,
+        Client(command.address, retries=50) as client,
+    ):
+        expected = client.resolve(articles)
+        first, _ = command.processes("stub")
+        first.kill()
+        assert [client.resolve(articles) for _ in range(3)] == [expected] * 3
+        command.read_until("Ready again")
+        assert "The model's process died" in command.said
+        assert client.resolve(articles) == expected
+        assert len(command.processes("stub")) == 2
+        assert not any(map(Path.exists, command.shared))
+
+
+def test_a_graph_that_cannot_load_is_reported_from_the_log(triton, broken_bundle):
+    pattern = r"(?s)could not start.*evcoref.*INVALID_PROTOBUF"
+    with pytest.raises(ServerError, match=pattern), serve(broken_bundle):
         pass
 
 
@@ -132,7 +99,8 @@ def refusal(tmp_path, monkeypatch):
 
     def run(*arguments):
         result = CliRunner().invoke(main, ["serve", *map(str, arguments)])
-        assert result.exit_code == 1
+        assert isinstance(result.exception, SystemExit)
+        assert result.exit_code
         assert not (tmp_path / "cache").exists()
         return result.stderr
 
@@ -142,6 +110,17 @@ def refusal(tmp_path, monkeypatch):
 def test_a_bad_bundle_is_refused_before_any_install(refusal, own_bundle):
     (own_bundle / "encoder/spec.json").write_text(json.dumps({}))
     assert "spec.json is truncated or altered" in refusal("--model", own_bundle, "--grpc-port", 0)
+
+
+def test_there_must_be_something_to_serve(refusal):
+    assert "--model DIR, --repository DIR or both" in refusal()
+
+
+def test_a_key_that_is_easy_to_guess_is_refused(refusal, tmp_path, monkeypatch):
+    monkeypatch.setenv("EVCOREF_SERVER_KEY", "secret")
+    said = refusal("--repository", tmp_path / "models", "--grpc-port", 0)
+    assert "16 or more" in said
+    assert "secret" not in said
 
 
 @pytest.mark.parametrize("option", ["--grpc-port", "--metrics-port"])

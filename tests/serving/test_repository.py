@@ -3,13 +3,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import onnx
 import pytest
-from google.protobuf import text_format
-from tritonclient.grpc import model_config_pb2
 
 from evcoref.errors import BundleError
-from evcoref.serving.repository import write_repository
+from evcoref.serving.repository import Gpu, write_repository
 
 COMMITTED = Path(__file__).parents[2] / "model_repository"
 FRONT_FILES = ["evcoref/config.pbtxt", "evcoref/1/model.py"]
@@ -43,23 +40,6 @@ def test_git_ignores_all_that_export_adds(repository):
     assert set(seen.decode().split()) == {".gitignore", *FRONT_FILES}
 
 
-def test_each_graph_has_an_unbatched_model_that_fits_it(bundle, repository):
-    precision = json.loads((bundle / "manifest.json").read_bytes())["precision"]
-    graphs = list((bundle / precision).glob("*.onnx"))
-    assert len(graphs) == len(list(repository.rglob("*.onnx"))) > 1
-    for file in graphs:
-        model = repository / f"evcoref_{file.stem}"
-        config = model_config_pb2.ModelConfig()
-        text_format.Parse((model / "config.pbtxt").read_text(), config)
-        graph = onnx.load(file).graph
-        assert (config.name, config.max_batch_size) == (model.name, 0)
-        assert [(t.name, list(t.dims)) for t in (*config.input, *config.output)] == [
-            (t.name, [d.dim_value or -1 for d in t.type.tensor_type.shape.dim])
-            for t in (*graph.input, *graph.output)
-        ]
-        assert (model / "1/model.onnx").read_bytes() == file.read_bytes()
-
-
 def test_a_repository_does_not_depend_on_where_it_or_its_bundle_lay(repository, own_bundle):
     elsewhere = repository.with_name("elsewhere")
     write_repository(own_bundle, elsewhere)
@@ -76,6 +56,7 @@ def test_a_stale_judge_goes_and_other_models_stay(repository, own_bundle):
         del manifest["graphs"]["judge"]
         manifest["files"] = {k: v for k, v in manifest["files"].items() if "judge" not in k}
 
+    write_repository(own_bundle, repository, gpu=Gpu())
     edit_manifest(own_bundle, drop_judge)
     assert list(repository.rglob("*judge*"))
     write_repository(own_bundle, repository)

@@ -1,5 +1,6 @@
 """What the real server answers to good requests."""
 
+import asyncio
 import json
 import re
 import subprocess
@@ -15,16 +16,13 @@ from tritonclient.utils import InferenceServerException
 from evcoref import Document, Resolver
 from evcoref.cli import main
 from evcoref.corpora import jsonl
+from evcoref.errors import InputError
+from evcoref.serving.client import AsyncClient
 
 
 @pytest.fixture(scope="module")
 def resolver(bundle):
     return Resolver.load(bundle)
-
-
-def inferences(server, model):
-    with grpc.InferenceServerClient(server.address) as triton:
-        return triton.get_inference_statistics(model).model_stats[0].inference_count
 
 
 @pytest.mark.parametrize("scope", ["document", "collection"])
@@ -35,7 +33,6 @@ def test_the_server_gives_the_bytes_that_a_local_run_gives(
     documents = articles if mentions == "gold" else [d.replace(mentions=None) for d in articles]
     jsonl.write(tmp_path / "in.jsonl", documents)
     command = ["resolve", str(tmp_path / "in.jsonl"), "--scope", scope]
-    judged = inferences(server, "evcoref_judge")
 
     local = CliRunner().invoke(main, [*command, "--model", str(bundle)]).stdout_bytes
     served = CliRunner().invoke(main, [*command, "--server", server.address]).stdout_bytes
@@ -43,8 +40,6 @@ def test_the_server_gives_the_bytes_that_a_local_run_gives(
     assert served == local
     assert b'"cluster"' in local
     assert client.resolve(documents, scope) == resolver.resolve(documents, scope)
-    if mentions == "gold":
-        assert inferences(server, "evcoref_judge") > judged
 
 
 @pytest.mark.parametrize(
@@ -68,17 +63,37 @@ def test_document_scope_reads_its_input_a_chunk_at_a_time(client):
 
 
 def test_more_than_a_request_can_hold_goes_in_several(client):
-    documents = [{"id": str(n), "text": "Rain.", "page": "x" * 7_000_000} for n in range(10)]
+    documents = [{"id": str(n), "text": "Rain.", "page": "x" * 7_000_000} for n in range(6)]
     resolved = client.resolve(documents)
-    assert [(d.id, len(d.page)) for d in resolved] == [(str(n), 7_000_000) for n in range(10)]
+    assert [(d.id, len(d.page)) for d in resolved] == [(str(n), 7_000_000) for n in range(6)]
+
+
+def run_example(word, server):
+    page = (Path(__file__).parents[2] / "docs/serving.md").read_text(encoding="utf-8")
+    (code,) = [c for c in re.findall(r"```python\n(.*?)```", page, re.S) if word in c]
+    code = code.replace("127.0.0.1:8001", server.address)
+    return subprocess.check_output([sys.executable, "-c", code])
 
 
 def test_the_plain_triton_call_in_the_docs_works(server):
-    page = (Path(__file__).parents[2] / "docs/serving.md").read_text(encoding="utf-8")
-    (code,) = [c for c in re.findall(r"```python\n(.*?)```", page, re.S) if "tritonclient" in c]
-    code = code.replace("127.0.0.1:8001", server.address)
-    printed = subprocess.check_output([sys.executable, "-c", code])
+    printed = run_example("tritonclient", server)
     assert json.loads(printed)["documents"][0]["id"] == "a1"
+
+
+def test_the_async_client_in_the_docs_works(server):
+    assert run_example("AsyncClient", server).split() == [b"1", b"2"]
+
+
+def test_the_async_client_gives_what_the_resolver_gives(server, resolver, articles):
+    async def call():
+        async with AsyncClient(server.address) as client:
+            with pytest.raises(InputError, match="scope"):
+                await client.resolve(articles, "topic")
+            streamed = [document async for document in client.stream(articles, "document")]
+            return streamed, await asyncio.gather(*map(client.resolve, articles))
+
+    streamed, together = asyncio.run(call())
+    assert streamed == [document for (document,) in together] == resolver.resolve(articles)
 
 
 def test_metrics_count_the_requests(server, client):
@@ -86,13 +101,17 @@ def test_metrics_count_the_requests(server, client):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     metrics = direct.open(server.metrics_url).read().decode()
     assert re.search(r'nv_inference_request_success\{model="evcoref",version="1"\} [1-9]', metrics)
+    assert 'nv_inference_queue_summary_us{model="evcoref",version="1",quantile="0.99"}' in metrics
 
 
 def test_a_client_cannot_control_the_server(server):
     with grpc.InferenceServerClient(server.address) as triton:
-        with pytest.raises(InferenceServerException, match="not allowed"):
-            triton.unload_model("evcoref")
-        for call in (triton.get_log_settings, triton.get_system_shared_memory_status):
+        for call in (
+            lambda: triton.unload_model("evcoref"),
+            triton.get_log_settings,
+            triton.get_trace_settings,
+            triton.get_system_shared_memory_status,
+        ):
             with pytest.raises(InferenceServerException, match="restricted"):
                 call()
         assert triton.is_model_ready("evcoref")

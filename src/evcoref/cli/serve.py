@@ -15,6 +15,13 @@ log = logging.getLogger(__name__)
 _PORT = click.IntRange(0, 65535)
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
+instances_option = click.option(
+    "--instances",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Processes that resolve requests for --model. The default is 1, or 4 for a GPU.",
+)
+
 
 @click.command()
 @click.option("--model", metavar="DIR", type=Path, help="A bundle, such as artifacts/model.")
@@ -22,7 +29,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
     "--repository",
     metavar="DIR",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Serve this folder's live version, and take rollouts. --model is used only if it has none.",
+    help="Serve this folder's live version, or --model if it has none, and take rollouts.",
 )
 @click.option(
     "--grpc-port", metavar="N", type=_PORT, default=8001, show_default=True, help="0 is any port."
@@ -35,6 +42,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM)
     show_default=True,
     help="Listen on this IPv4 address.",
 )
+@instances_option
 @pem_option("--tls-cert", "Use TLS, with this certificate.")
 @pem_option("--tls-key", "Its private key.")
 @pem_option("--tls-ca", "Admit only clients with a certificate from this authority.")

@@ -24,6 +24,9 @@ STOP_SECONDS = 5
 _HERE = "/proc/self/cwd"
 """The run's folder by an ASCII name: the backend's Python cannot import from every other path."""
 
+_MALLOC = {"MALLOC_MMAP_THRESHOLD_": "4000000", "MALLOC_TRIM_THRESHOLD_": "16000000"}
+"""glibc would raise these, until each of Triton's threads keeps the largest request it saw."""
+
 
 def furnish(folder: Path, environment: Path) -> dict[str, str]:
     """Link what Triton needs into `folder`, and return the variables that point it there.
@@ -40,7 +43,7 @@ def furnish(folder: Path, environment: Path) -> dict[str, str]:
     if home := next((home for home in homes if (home / library).exists()), None):
         (links / library).symlink_to(home / library)
 
-    variables = {**own_variables(), LINKS: f"{_HERE}/links"}
+    variables = {**_MALLOC, **own_variables(), LINKS: f"{_HERE}/links"}
     # The backend takes its packages from the first `python3` on the path.
     variables["PATH"] = f"{_HERE}/environment/bin:{os.environ.get('PATH', os.defpath)}"
     variables["LD_LIBRARY_PATH"] = f"{links}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")
@@ -82,6 +85,7 @@ def arguments(environment: Path, settings: Settings, models: Sequence[str]) -> l
         f"--grpc-address={host}",
         f"--grpc-port={settings.grpc_port}",
         "--reuse-grpc-port=false",
+        "--grpc-infer-allocation-pool-size=0",  # Pooled requests would keep their buffers too.
         *_tls_arguments(settings.tls),
         # A load can bring its own files, which run. The other calls reach memory and write files.
         f"{RESTRICTED}model-repository:{HEADER}={settings.key or secrets.token_hex()}",

@@ -1,10 +1,10 @@
 """The text of each Triton model's `config.pbtxt`."""
 
-import re
 from collections.abc import Iterable
 
 from evcoref.bundle.manifest import Signature, Tensor
 from evcoref.serving.protocol import MODEL, REQUEST, REQUEST_ROWS, RESPONSE, version_model
+from evcoref.serving.warm_up import zeros_shape
 
 FRONT_CODE = '''\
 """Written by evcoref, which replaces this folder."""
@@ -15,8 +15,6 @@ __all__ = ["TritonPythonModel"]
 '''
 
 _TYPES = {"int64": "TYPE_INT64", "float32": "TYPE_FP32"}
-_GPU_FRONTS = 4
-"""A GPU outruns one Python process."""
 
 _INTERFACE = f"""\
 max_batch_size: {REQUEST_ROWS}
@@ -49,18 +47,14 @@ ensemble_scheduling {{
 """
 
 
-def live_version(config: str) -> int | None:
-    found = re.search(r"versions: \[?(\d+)", config)
-    return int(found[1]) if found else None
-
-
-def front_config(version: int, gpu: bool) -> str:
+def front_config(name: str, version: int, instances: int) -> str:
     return f"""\
-name: "{version_model(version)}"
+name: "{name}"
 backend: "python"
 {_INTERFACE}
+version_policy {{ specific {{ versions: {version} }} }}
 dynamic_batching {{ }}
-instance_group {{ kind: KIND_CPU count: {_GPU_FRONTS if gpu else 1} }}
+instance_group {{ kind: KIND_CPU count: {instances} }}
 """
 
 
@@ -71,7 +65,7 @@ def graph_model(graph: str, version: int) -> str:
 def graph_config(graph: str, version: int, signature: Signature, tensorrt: bool) -> str:
     zeros = "\n".join(
         f'  inputs {{ key: "{t.name}" value {{ data_type: {_TYPES[t.type]} '
-        f"dims: {[8 if size < 0 else size for size in t.shape]} zero_data: true }} }}"
+        f"dims: {zeros_shape(t)} zero_data: true }} }}"
         for t in signature.inputs
     )
     return f"""\

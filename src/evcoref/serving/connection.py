@@ -10,6 +10,10 @@ from evcoref.serving.ports import is_loopback
 from evcoref.serving.tls import Tls
 
 
+class UnknownModel(ServerError):
+    """No version is live, or the one asked for is not loaded."""
+
+
 def connection_options(address: str, tls: Tls | None) -> dict[str, Any]:
     """The arguments of tritonclient's `InferenceServerClient`, blocking or not."""
     parts = re.fullmatch(r"([^/\s]+):(\d{1,5})", address)
@@ -53,7 +57,7 @@ def explain(error: InferenceServerException, address: str) -> InputError | Serve
     server = f"the server at {address}"
     cause = re.sub(r"^in ensemble '\w+', ", "", error.message())
     if is_unknown_model(error):
-        return ServerError(
+        return UnknownModel(
             f"{server} does not have the model ({cause}). Check the address, or roll one out."
         )
     match status_of(error):

@@ -1,4 +1,4 @@
-"""Triton's calls that load and unload models, each finished when it returns."""
+"""Triton's calls that load and unload models."""
 
 import time
 from typing import Any
@@ -40,21 +40,22 @@ class Control:
             cause = error.message().partition("\n")[0]  # The rest is a traceback.
             raise ServerError(f"Triton could not load {model}: {cause}") from None
 
-    def unload(self, model: str) -> None:
+    def unload(self, model: str, wait: bool) -> None:
         self.settle(model)
         self._triton.unload_model(model, **self._options)
-        self.settle(model, "UNLOADING")
+        if wait:
+            self.settle(model, "UNLOADING")
 
     def settle(self, model: str, state: str = "LOADING") -> None:
         """Triton goes on with a load whose caller was killed, and unloads in the background."""
         deadline = time.monotonic() + _SECONDS
-        while (model, state) in self.states():
+        while (model, state) in self._states():
             if time.monotonic() > deadline:
                 raise ServerError(
                     f"Triton is still {state.lower()} {model} after {_SECONDS} seconds."
                 )
             time.sleep(0.05)
 
-    def states(self) -> set[tuple[str, str]]:
+    def _states(self) -> set[tuple[str, str]]:
         index = self._triton.get_model_repository_index(**self._options)
         return {(model.name, model.state) for model in index.models}

@@ -15,7 +15,8 @@ from evcoref.document import Document, Scope
 from evcoref.errors import ServerError
 from evcoref.runtime.limits import accepted, check_size
 from evcoref.serving import protocol
-from evcoref.serving.connection import explain, is_transient, is_unknown_model
+from evcoref.serving.connection import UnknownModel, explain, is_transient
+from evcoref.serving.protocol import MODEL, version_model
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ class Exchange:
     version: int | None
 
     def whole(self, inputs: Any, scope: Scope) -> Steps:
-        """One Answer for all. Nothing has been given out, so it can start again on a new version."""
+        """One Answer for all. Nothing is given out before, so it can start again."""
         documents = accepted(inputs)
         try:
             yield from _joined(self.parts(documents, scope))
@@ -67,22 +68,34 @@ class Exchange:
 
     def parts(self, documents: Iterable[Document], scope: Scope) -> Steps:
         """An Answer for each request, all of the version that answered the first."""
-        model = protocol.MODEL if self.version is None else protocol.version_model(self.version)
+        model = MODEL if self.version is None else version_model(self.version)
         first = None
         encoded = map(_encode, documents)
         for chunk in _chunks(encoded) if scope == "document" else [list(encoded)]:
             protocol.check_limit(len(chunk), "documents")
             row = protocol.write_request(chunk, scope)
-            answer = yield from self._ask(model, row)
-            if first is None:
-                first = answer.version
-            elif answer.version != first:
-                model = protocol.version_model(first)
+            protocol.check_limit(len(row), "bytes")
+            if first is None and model == MODEL and len(row) > 2 * CHUNK_BYTES:
+                # Long work goes past the ensemble, which would not drop it if this client left.
+                live = yield from self._ask(MODEL, protocol.write_request([], scope))
+                model = version_model(live.version)
+            try:
                 answer = yield from self._ask(model, row)
+            except UnknownModel:
+                if model == MODEL or self.version is not None:
+                    raise
+                model = MODEL  # The version was discarded, or the server has no ensemble.
+                answer = yield from self._ask(model, row)
+            if first is None:
+                first, model = answer.version, version_model(answer.version)
+            elif answer.version != first:
+                raise VersionGone(
+                    f"the server at {self.address} changed to another model partway through the "
+                    "input, and no longer has the first. Run it again."
+                )
             yield answer
 
     def _ask(self, model: str, row: bytes) -> Generator[Call, None, Answer]:
-        protocol.check_limit(len(row), "bytes")
         tensor = InferInput(protocol.REQUEST, [1, 1], "BYTES")
         tensor.set_data_from_numpy(np.array([[row]], dtype=object))
         start, pause, left = time.monotonic(), 0.0, self.timeout
@@ -100,11 +113,6 @@ class Exchange:
                 break
             if attempt == 0 < self.retries:
                 log.warning("The server at %s is not answering. Trying again.", self.address)
-        if is_unknown_model(result) and model != protocol.MODEL and self.version is None:
-            raise VersionGone(
-                f"the server at {self.address} changed to another model partway through the "
-                "input, and no longer has the first. Run it again."
-            )
         raise explain(result, self.address)
 
 

@@ -3,6 +3,9 @@
 evcoref/            what clients call: an ensemble that names the live version
 evcoref_v7/         the front model of version 7, with its bundle
 evcoref_v7_pairs/   for a GPU only: one of its graphs, on the onnxruntime backend
+
+Where the version never changes, `evcoref` is the front model itself: an ensemble does not pass on
+that a client has given up.
 """
 
 import re
@@ -16,7 +19,7 @@ from uuid import uuid4
 from evcoref.bundle.manifest import MANIFEST, Manifest, digest, graph_file, read_manifest, verify
 from evcoref.config import Precision
 from evcoref.errors import BundleError, ConfigError
-from evcoref.files import read_text, replacing, write_text
+from evcoref.files import replacing, write_text
 from evcoref.serving import configs
 from evcoref.serving.locks import locked
 from evcoref.serving.protocol import MODEL, version_model
@@ -24,31 +27,47 @@ from evcoref.serving.protocol import MODEL, version_model
 BUNDLE = "bundle"
 """In a front model's version folder: the files of the bundle that it needs."""
 
-_CONFIG = "config.pbtxt"
+_CONFIG, _LOCK = "config.pbtxt", ".lock"
+_GPU_INSTANCES = 4
+"""One Python process cannot keep a GPU busy."""
 
 
 @dataclass(frozen=True)
 class Gpu:
-    """For NVIDIA's container."""
+    """How NVIDIA's container is to run the transformers. The small heads stay fp32, on CUDA."""
 
-    convert: Callable[[Path, Path], None]
-    """Writes an fp32 graph as the GPU is to run it: `evcoref.export.half.halve`."""
+    convert: Callable[[Path, Path], object] = shutil.copyfile
+    """From the fp32 graph. CUDA needs `evcoref.export.half.halve` for FP16; TensorRT does not."""
     tensorrt: bool = False
 
 
 def write_repository(
-    bundle: Path, repository: Path, version: int = 1, gpu: Gpu | None = None
+    bundle: Path,
+    repository: Path,
+    version: int = 1,
+    gpu: Gpu | None = None,
+    instances: int | None = None,
 ) -> None:
-    """Make `bundle` the live version of a repository that no server is reading."""
-    write_version(bundle, repository, version, gpu)
-    write_live(repository, version)
+    """A repository of one version, which takes no rollouts. Other models in it stay."""
+    if (repository / _LOCK).exists():
+        raise ConfigError(f"{repository} is a server's own repository. Write to another folder.")
+    _write_models(bundle, repository, MODEL, version, gpu, instances)
 
 
-def write_version(bundle: Path, repository: Path, version: int, gpu: Gpu | None = None) -> None:
+def write_version(
+    bundle: Path, repository: Path, version: int, gpu: Gpu | None, instances: int | None
+) -> None:
+    _write_models(bundle, repository, version_model(version), version, gpu, instances)
+
+
+def _write_models(
+    bundle: Path, repository: Path, name: str, version: int, gpu: Gpu | None, instances: int | None
+) -> None:
     """The front model takes its place last, so a version that has one is whole."""
     if version < 0:
         raise ConfigError(f"version {version} is negative. Count from 0 or 1.")
     manifest = check_bundle(bundle, "fp32" if gpu else None)
+    instances = instances or (_GPU_INSTANCES if gpu else 1)
     with ExitStack() as staged:
 
         def stage(model: str, config: str) -> Path:
@@ -57,21 +76,23 @@ def write_version(bundle: Path, repository: Path, version: int, gpu: Gpu | None 
             (folder.parent / _CONFIG).write_bytes(config.encode())
             return folder
 
-        front = stage(version_model(version), configs.front_config(version, bool(gpu)))
+        front = stage(name, configs.front_config(name, version, instances))
         (front / "model.py").write_bytes(configs.FRONT_CODE.encode())
         # Takes the name of Python's cache folder: Triton reloads a model whose files have changed.
         (front / "__pycache__").touch()
-        for name in _parts(manifest) + ([] if gpu else _graphs(manifest, manifest.precision)):
-            (copy := front / BUNDLE / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(bundle / name, copy)
-            if digest(copy) != manifest.files[name]:
-                raise BundleError(f"{bundle}: {name} changed while it was copied. Try again.")
+        for file in _parts(manifest) + ([] if gpu else _graphs(manifest, manifest.precision)):
+            (copy := front / BUNDLE / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(bundle / file, copy)
+            if digest(copy) != manifest.files[file]:
+                raise BundleError(f"{bundle}: {file} changed while it was copied. Try again.")
         (front / BUNDLE / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
         if gpu:
             for graph, signature in manifest.graphs.items():
-                config = configs.graph_config(graph, version, signature, gpu.tensorrt)
+                transformer = any(tensor.name == "attention_mask" for tensor in signature.inputs)
+                way = gpu if transformer else Gpu()
+                config = configs.graph_config(graph, version, signature, way.tensorrt)
                 folder = stage(configs.graph_model(graph, version), config)
-                gpu.convert(bundle / graph_file(graph, "fp32"), folder / "model.onnx")
+                way.convert(bundle / graph_file(graph, "fp32"), folder / "model.onnx")
         remove_version(repository, version)
 
 
@@ -95,6 +116,17 @@ def manifest_of(repository: Path, version: int) -> Manifest | None:
     return read_manifest(folder) if folder.exists() else None
 
 
+def live_front(repository: Path) -> tuple[str, int]:
+    """The name of the live front model, and its number of processes: 0 if none is live."""
+    live = read_live(repository)
+    name = (
+        MODEL
+        if live is None or not (repository / version_model(live)).exists()
+        else version_model(live)
+    )
+    return name, _number("count", repository / name) or 0
+
+
 def write_live(repository: Path, version: int | None) -> None:
     """Name the version that the server takes when it starts, or next loads `evcoref`."""
     config = repository / MODEL / _CONFIG
@@ -107,14 +139,13 @@ def write_live(repository: Path, version: int | None) -> None:
 
 
 def read_live(repository: Path) -> int | None:
-    config = repository / MODEL / _CONFIG
-    return configs.live_version(read_text(config)) if config.exists() else None
+    return _number("versions", repository / MODEL)
 
 
 @contextmanager
 def changing(repository: Path) -> Iterator[None]:
     """Keep other writers out, and clear away what a killed one left."""
-    with locked(repository / ".lock", f"changing {repository}"):
+    with locked(repository / _LOCK, f"changing {repository}"):
         for folder in (repository, repository / MODEL):
             for partial in folder.glob(".*.partial"):
                 shutil.rmtree(partial)
@@ -135,6 +166,15 @@ def check_bundle(bundle: Path, precision: Precision | None = None) -> Manifest:
         raise BundleError(f"{bundle / MANIFEST}: damaged (its list of files). Copy it again.")
     verify(bundle, manifest, [*parts, *graphs])
     return manifest
+
+
+def _number(field: str, model: Path) -> int | None:
+    """From a config as `configs` writes it, which a rollout may be removing."""
+    try:
+        found = re.search(rf"\b{field}: *\[?(\d+)", (model / _CONFIG).read_text(encoding="utf-8"))
+    except FileNotFoundError:
+        return None
+    return int(found[1]) if found else None
 
 
 def _parts(manifest: Manifest) -> list[str]:

@@ -1,20 +1,20 @@
 """Changing the live version of a running server, whose repository folder this process can write."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from tritonclient.grpc import InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
 from evcoref.bundle.manifest import read_manifest
-from evcoref.errors import ServerError
+from evcoref.errors import InputError, ServerError
 from evcoref.serving import repository as files
 from evcoref.serving.client import Client
 from evcoref.serving.connection import connection_options, explain
 from evcoref.serving.control import Control
 from evcoref.serving.keys import find_key
-from evcoref.serving.protocol import MODEL, version_model
+from evcoref.serving.protocol import MODEL
 from evcoref.serving.tls import Tls
 
 
@@ -28,10 +28,11 @@ class Rollout:
         key: str | None = None,
         tls: Tls | None = None,
         gpu: files.Gpu | None = None,
+        instances: int | None = None,
     ) -> None:
-        """Without `key` it takes $EVCOREF_SERVER_KEY, or the one that `serve` left in `repository`."""
+        """`key` is by default $EVCOREF_SERVER_KEY, or the one that `serve` left in `repository`."""
         self.address, self.repository = address, Path(repository).expanduser()
-        self._key, self._tls, self._gpu = key, tls, gpu
+        self._key, self._tls, self._gpu, self._instances = key, tls, gpu, instances
         self._options = connection_options(address, tls)
 
     def live(self) -> int | None:
@@ -53,7 +54,7 @@ class Rollout:
                         f"version {version} is live as another bundle. Give this one a new number."
                     )
                 self._unload(triton, version)
-                files.write_version(bundle, self.repository, version, self._gpu)
+                files.write_version(bundle, self.repository, version, self._gpu, self._instances)
             if version != live:
                 try:
                     self._load(triton, version)
@@ -84,21 +85,26 @@ class Rollout:
             self._remove(triton, version)
 
     def _load(self, triton: Control, version: int) -> None:
-        if (version_model(version), "READY") in triton.states():
-            # Triton calls a model ready whose process has died.
-            with suppress(ServerError), self._probe(version) as probe:
-                probe.resolve([])
-                return
-            self._unload(triton, version)
-        for model in reversed(files.models_of(self.repository, version)):
-            triton.load(model)
-
-    def _probe(self, version: int) -> Client:
-        return Client(self.address, retries=0, tls=self._tls, version=version)
+        if not self._answers(version):
+            for model in reversed(files.models_of(self.repository, version)):
+                triton.unload(model, wait=False)
+                triton.load(model)
 
     def _unload(self, triton: Control, version: int) -> None:
+        working = self._answers(version)  # One whose process has died never finishes unloading.
         for model in files.models_of(self.repository, version):
-            triton.unload(model)
+            triton.unload(model, wait=working)
+
+    def _answers(self, version: int) -> bool:
+        """Triton calls a model ready whose process has died."""
+        try:
+            with Client(self.address, retries=0, tls=self._tls, version=version) as probe:
+                probe.resolve([])
+        except InputError:
+            pass  # It is tuned for the other scope.
+        except ServerError:
+            return False
+        return True
 
     def _remove(self, triton: Control, version: int) -> None:
         self._unload(triton, version)
@@ -111,8 +117,8 @@ class Rollout:
             live = triton.live()
             if live is not None and files.manifest_of(self.repository, live) is None:
                 raise ServerError(
-                    f"the server at {self.address} does not read {self.repository}. Give the folder "
-                    "that it has as --repository."
+                    f"the server at {self.address} does not read {self.repository}, or that was "
+                    "not made for rollouts. Give the folder that it has as --repository."
                 )
             if live not in (None, files.read_live(self.repository)):  # An activation was killed.
                 files.write_live(self.repository, live)

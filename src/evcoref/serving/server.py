@@ -16,7 +16,14 @@ from evcoref.serving.command import MODELS, STOP_SECONDS, Settings, furnish
 from evcoref.serving.environment import prepare
 from evcoref.serving.keys import find_key, make_key
 from evcoref.serving.ports import free_ports, is_loopback
-from evcoref.serving.repository import changing, check_bundle, read_live, write_repository
+from evcoref.serving.repository import (
+    changing,
+    check_bundle,
+    read_live,
+    write_live,
+    write_repository,
+    write_version,
+)
 from evcoref.serving.supervisor import Server
 from evcoref.serving.tls import Tls
 
@@ -36,6 +43,7 @@ def serve(
     repository: str | Path | None = None,
     key: str | None = None,
     tls: Tls | None = None,
+    instances: int | None = None,
 ) -> Iterator[Server]:
     """Enter when the server is ready, and stop it on leaving. Port 0 is any free port.
 
@@ -52,7 +60,7 @@ def serve(
     if bundle:
         check_bundle(bundle)
     free_ports(host, grpc_port, metrics_port)  # Mistakes show before a long first setup.
-    key = _open_repository(repository, bundle, key) if repository else None
+    key = _open_repository(repository, bundle, key, instances) if repository else None
     environment = prepare()
     with TemporaryDirectory(prefix="evcoref-serve-") as name:
         folder = Path(name)
@@ -60,7 +68,7 @@ def serve(
         if repository:
             (folder / MODELS).symlink_to(repository)
         elif bundle:
-            write_repository(bundle, folder / MODELS)
+            write_repository(bundle, folder / MODELS, instances=instances)
         settings = Settings(host, *free_ports(host, grpc_port, metrics_port), tls, key)
         _warn_of(settings)
         log.info("Starting Triton.")
@@ -89,13 +97,16 @@ def serve(
                     process.wait()
 
 
-def _open_repository(repository: Path, first: Path | None, key: str | None) -> str:
+def _open_repository(
+    repository: Path, first: Path | None, key: str | None, instances: int | None
+) -> str:
     """Returns the key for loading models."""
     with changing(repository):
         if (live := read_live(repository)) is not None:
             log.info("Version %d is live in %s.", live, repository)
         elif first:
-            write_repository(first, repository, 0)
+            write_version(first, repository, 0, None, instances)
+            write_live(repository, 0)
         else:
             log.info("No version is live in %s. Calls fail until one is rolled out.", repository)
         return find_key(repository, key) or make_key(repository)

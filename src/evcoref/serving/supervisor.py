@@ -13,8 +13,8 @@ from typing import IO, NoReturn
 from evcoref.errors import ServerError
 from evcoref.serving.command import MODELS, Settings, arguments
 from evcoref.serving.processes import hide_keys, processes_with
-from evcoref.serving.protocol import MODEL, version_model
-from evcoref.serving.repository import models_of, read_live
+from evcoref.serving.protocol import MODEL
+from evcoref.serving.repository import live_front, models_of, read_live
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Server:
         self._errors: deque[str] = deque(maxlen=12)
 
     def start(self) -> None:
-        """Start Triton with the live version, in place of any that runs. Returns when it is ready."""
+        """Start Triton with the live version, in place of any that runs, and wait for it."""
         live = read_live(self._repository)
         models = [] if live is None else [MODEL, *models_of(self._repository, live)]
         command = arguments(self._environment, self._settings, models)
@@ -80,10 +80,8 @@ class Server:
 
     def _model_died(self) -> bool:
         """Triton would go on calling it ready, and fail its requests."""
-        live = read_live(self._repository)
-        return live is not None and not processes_with(
-            self._settings.region, f"{MODELS}/{version_model(live)}/"
-        )
+        front, instances = live_front(self._repository)
+        return len(processes_with(self._settings.region, f"{MODELS}/{front}/")) < instances
 
     def _new_lines(self) -> list[str]:
         *lines, self._unfinished = (self._unfinished + self._lines.read()).split("\n")

@@ -1,0 +1,27 @@
+"""Work that a model does before its first request: it finds a broken bundle, and fills caches."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from evcoref.bundle.manifest import Manifest, Tensor
+from evcoref.runtime.backend import Backend
+
+if TYPE_CHECKING:
+    from evcoref.runtime.resolver import Resolver
+
+_SIZE = 8
+_TEXTS = ("A fire broke out on Monday.", "The fire was put out.")
+"""Too short to be refused as another language. Guessing theirs loads the model's dictionaries."""
+
+
+def zeros_shape(tensor: Tensor) -> list[int]:
+    """All zeros is a valid input to each graph, for 0 is a token and an index."""
+    return [_SIZE if size < 0 else size for size in tensor.shape]
+
+
+def warm_up(resolver: "Resolver", backend: Backend, manifest: Manifest) -> None:
+    for graph, signature in manifest.graphs.items():  # A sample need not reach them all.
+        backend.run(graph, {t.name: np.zeros(zeros_shape(t), t.type) for t in signature.inputs})
+    for scope in manifest.linking:
+        resolver.resolve(_TEXTS, scope)
