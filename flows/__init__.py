@@ -8,4 +8,5 @@ import evcoref  # noqa: F401  Switches Prefect's analytics off before Prefect is
 # A client reports home if its server does, unless it is told not to.
 os.environ.setdefault("DO_NOT_TRACK", "1")
 os.environ.setdefault("PREFECT_LOGGING_EXTRA_LOGGERS", __name__)
+os.environ.setdefault("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
 logging.getLogger(__name__).setLevel(logging.INFO)

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 from prefect import serve
@@ -32,7 +33,7 @@ def main(settings: Path, port: int) -> None:
     Without PREFECT_API_URL, this also starts a Prefect server on 127.0.0.1.
     """
     with plain_messages(), ExitStack() as running:
-        own = {
+        own: dict[Any, dict[str, Any]] = {
             retraining: {"schedules": _schedules(settings), "parameters": {"settings": settings}},
             pipeline: {},
         }

@@ -6,9 +6,8 @@ from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import Failed, State
+from prefect.states import State
 
-from evcoref.errors import EvcorefError
 from evcoref.registry.errors import UnavailableError
 
 
@@ -30,9 +29,4 @@ def _is_passing(_task: Any, _run: Any, state: State) -> bool:
     retry_condition_fn=_is_passing,
 )
 def _step(work: Callable[[], Any]) -> Any:
-    try:
-        return work()
-    except UnavailableError:
-        raise
-    except EvcorefError as error:  # The caller gets it all the same, and the log no traceback.
-        return Failed(message=str(error), data=error)
+    return work()

@@ -16,5 +16,14 @@ def prefect_server(home):
         "PREFECT_SERVER_DATABASE_CONNECTION_TIMEOUT": "120",
         "DO_NOT_TRACK": "1",
     }
+    # No test needs these services, which poll the database.
+    for service in (
+        "CANCELLATION_CLEANUP",
+        "FOREMAN",
+        "LATE_RUNS",
+        "PAUSE_EXPIRATIONS",
+        "TRIGGERS",
+    ):
+        variables[f"PREFECT_SERVER_SERVICES_{service}_ENABLED"] = "false"
     with local_server(0, variables) as url:
         yield variables | {"PREFECT_API_URL": url}

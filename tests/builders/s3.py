@@ -28,13 +28,15 @@ def s3_server(folder):
         "MINIO_ROOT_PASSWORD": password,
         **dict.fromkeys(("MINIO_UPDATE", "MINIO_CALLHOME_ENABLE", "MINIO_BROWSER"), "off"),
     }
+    folder.mkdir(parents=True, exist_ok=True)
+    (empty := folder / "aws").touch()
     variables = {
         "AWS_ENDPOINT_URL": f"http://{address}",
         "AWS_ACCESS_KEY_ID": user,
         "AWS_SECRET_ACCESS_KEY": password,
         "AWS_DEFAULT_REGION": "us-east-1",
         "AWS_EC2_METADATA_DISABLED": "true",
-        **dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"), os.devnull),
+        **dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"), str(empty)),
     }
     command = ["minio", "--quiet", "server", "--address", address, "-S", str(folder / "certs")]
     with (

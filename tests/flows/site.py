@@ -115,7 +115,8 @@ class Site:
             finally:
                 done.set()
         for answers in (caller.result() for caller in callers):
-            assert tuple(number for number, _ in groupby(a.version for a in answers)) == versions
+            seen = tuple(number for number, _ in groupby(a.version for a in answers))
+            assert seen == versions, seen
             assert all(spans(a.documents) == self.answer_of(a.version) for a in answers)
 
     def _answer_of(self, version):

@@ -277,3 +277,14 @@ def test_of_two_concurrent_promotions_one_wins_and_the_server_follows_it(site):
     assert site.live() == (winner, winner)
     loaded = {folder.name for folder in site.server.repository.glob("evcoref_v*")}
     assert loaded == {f"evcoref_v{winner}", "evcoref_v5"}
+
+
+def test_a_step_is_tried_again_after_an_outage(site):
+    script = """from flows.steps import UnavailableError, step
+def work(tries):
+    tries.append(1)
+    if len(tries) == 1:
+        raise UnavailableError("down")
+    return len(tries)
+print(step("fetch", work, []))"""
+    assert site.project.run(sys.executable, "-c", script, **site.prefect).stdout == "2\n"

@@ -46,7 +46,12 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
     @click.option("--if-live", metavar="N", type=int, help="Only if N is live now; 0 is none.")
     @_option("--server", metavar="HOST:PORT", help="Also move this running server.")
     @_option("--repository", metavar="DIR", type=Path, help="That server's model repository.")
-    @_option("--device", type=click.Choice(["cpu", "cuda", "tensorrt"]), default="cpu")
+    @_option(
+        "--device",
+        type=click.Choice(["cpu", "cuda", "tensorrt"]),
+        default="cpu",
+        help="What that server runs on. The default is cpu.",
+    )
     @instances_option
     @connection_options
     @wraps(change)
@@ -127,7 +132,7 @@ def show(number: int | None, location: str, lock: bool) -> None:
         if (data := opened.attachment(number, DVC_LOCK)) is None:
             raise click.ClickException(f"version {number} was not made by the retraining flow.")
         return emit([data.decode()], None)
-    records = {"moves": opened.pointer().history, "decisions": opened.decisions()}
+    records: dict[str, Any] = {"moves": opened.pointer().history, "decisions": opened.decisions()}
     shown = opened.version(number).model_dump(mode="json") | {
         name: [record.model_dump(mode="json") for record in own if record.version == number]
         for name, own in records.items()

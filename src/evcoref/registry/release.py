@@ -24,7 +24,7 @@ def release(registry: Registry, old: Pointer, new: Pointer, server: "Rollout | N
         registry.move(old, new)
     except (UnfitError, ConflictError) as error:
         if server:
-            _withdraw(registry, new.live, server)
+            _withdraw(registry, new.live, server, error)
         if isinstance(error, UnfitError):
             raise UnfitError(f"version {new.live} cannot go live: {error}") from None
         raise
@@ -61,10 +61,10 @@ def _try_out(registry: Registry, number: int, server: "Rollout | None") -> None:
             raise UnfitError(str(error)) from None
 
 
-def _withdraw(registry: Registry, number: int, server: "Rollout") -> None:
+def _withdraw(registry: Registry, number: int, server: "Rollout", cause: Exception) -> None:
     """A server that cannot do even this is itself at fault, and the version is not to blame."""
     try:
         if number != registry.pointer().live:
             server.discard(number)
     except ServerError as error:
-        raise UnavailableError(str(error)) from None
+        raise UnavailableError(" Then ".join(dict.fromkeys([str(cause), str(error)]))) from None
