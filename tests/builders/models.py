@@ -11,6 +11,7 @@ from evcoref.features import templates
 FAMILIES = {
     "bert": (transformers.BertTokenizer, transformers.BertConfig, {}),
     "roberta": (transformers.RobertaTokenizer, transformers.RobertaConfig, {}),
+    "mpnet": (transformers.MPNetTokenizer, transformers.MPNetConfig, {}),
     "longformer": (
         transformers.RobertaTokenizer,
         transformers.LongformerConfig,

@@ -15,6 +15,8 @@ class EncoderSpec(Section):
     special: SpecialIds
     window: int
     packed: bool
+    shared_rows: bool = False
+    """Whether the graph keeps several windows in one row apart."""
     types: tuple[str, ...]
     languages: tuple[str, ...]
     arguments: bool = True

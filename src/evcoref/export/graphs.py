@@ -3,6 +3,7 @@
 import logging
 import shutil
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,13 +16,17 @@ from torch import Tensor, nn
 from evcoref.bundle import manifest
 from evcoref.errors import BundleError
 from evcoref.export.probes import Call
-from evcoref.export.quantize import quantize
+from evcoref.export.quantize import quantize_blockwise, quantize_smoothed
 from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
+
+log = logging.getLogger(__name__)
 
 OPSET = 20
 TOLERANCE = 2e-3
 """The most that an fp32 graph's output may differ from PyTorch's."""
+ROUNDING = 0.15
+"""The most that the fast int8 graph may differ, as a root mean square relative to the output's."""
 
 _ONE_DYNAMIC_AXIS = {"states", "features", "kinds"}
 """The other inputs are [rows, length], and vary in both."""
@@ -48,7 +53,7 @@ def export_graph(
         folder / manifest.graph_file(name, "int8"),
     )
     signature = _trace(module, calls, fp32)
-    error = _largest_error(fp32, calls)
+    error = float(np.max([np.abs(a - b).max() for a, b in _beside_pytorch(fp32, calls)]))
     if not error <= TOLERANCE:
         raise BundleError(
             f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
@@ -59,7 +64,15 @@ def export_graph(
         shutil.copyfile(fp32, int8)
     else:
         with _quiet():
-            quantize(fp32, int8, sensitive=name == "judge")
+            quantize_smoothed(fp32, int8, (inputs for inputs, _ in calls[::2]))
+            rounding = max(
+                np.sqrt(((a - b) ** 2).mean() / max(1, (b**2).mean()))
+                for a, b in _beside_pytorch(int8, calls[1::2])
+            )
+            if not rounding <= ROUNDING:
+                quantize_blockwise(fp32, int8)
+        way = "smoothed" if rounding <= ROUNDING else "block by block"
+        log.info("smoothed int8 is %.3f from fp32, so it is quantised %s", rounding, way)
     return signature, error
 
 
@@ -97,15 +110,16 @@ def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sig
     )
 
 
-def _largest_error(file: Path, calls: Sequence[Call]) -> float:
-    """How far the graph's outputs are from PyTorch's, on all that is not padding."""
-    graph, errors = OnnxGraph(file), []
+def _beside_pytorch(file: Path, calls: Sequence[Call]) -> list[np.ndarray]:
+    """For each output, a row of the graph's values and a row of PyTorch's, without padding."""
+    graph, values = OnnxGraph(file), defaultdict(list)
     for inputs, expected in calls:
         for name, actual in graph(inputs).items():
-            error = np.abs(actual - expected[name])
-            per_token = "attention_mask" in inputs and error.ndim == 3
-            errors.append((error[inputs["attention_mask"] > 0] if per_token else error).max())
-    return float(np.max(errors))
+            both = np.stack([actual, expected[name]])
+            per_token = "attention_mask" in inputs and actual.ndim == 3
+            real = both[:, inputs["attention_mask"] > 0] if per_token else both
+            values[name].append(real.reshape(2, -1))
+    return [np.hstack(parts) for parts in values.values()]
 
 
 def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:

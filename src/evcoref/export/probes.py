@@ -1,10 +1,11 @@
-"""Real inputs for every graph, of many shapes, to trace with and to check parity on."""
+"""Real inputs for every graph, of many shapes, to trace, quantise and check it with."""
 
 import re
 from collections import defaultdict
 
 from evcoref.bundle.manifest import Linking
 from evcoref.bundle.parts import EncoderParts, JudgeParts
+from evcoref.corpora import SAMPLE, read_corpus
 from evcoref.document import Document, Mention
 from evcoref.runtime.backend import Arrays, Backend
 from evcoref.runtime.resolver import Resolver
@@ -18,6 +19,7 @@ _COLLECTIONS = [
     ["A [fire], a [blaze].", "A [fire]."],
     [_STORY + "It is " + "very " * 600 + "[late]."],
 ]
+_ARTICLES = 4
 
 Call = tuple[Arrays, Arrays]
 """A graph's inputs and outputs."""
@@ -43,6 +45,11 @@ def record_calls(
     for texts in _COLLECTIONS:
         documents = [_document(n, text, encoder.spec.languages[0]) for n, text in enumerate(texts)]
         resolver.resolve(documents, "collection")
+    # Whole articles too, for quantising must see the sizes that running text gives.
+    sample = [d for d in read_corpus("markup", [SAMPLE]) if d.language in encoder.spec.languages]
+    for article in sample[:: len(sample) // _ARTICLES + 1]:
+        resolver.read(article.replace(mentions=None))
+        resolver.resolve(article.replace(mentions=(article.mentions or ())[:4]), "collection")
     return recorder.calls
 
 

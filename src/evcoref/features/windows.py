@@ -1,14 +1,17 @@
 """Cutting a document of any length into the windows that the encoder reads."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from evcoref.document import Document
 from evcoref.features.places import token_places
-from evcoref.features.rows import stack_rows
+from evcoref.features.rows import batch_by_length, pad
 from evcoref.features.tokens import Ints, SpecialIds, Tokens
+
+_FIRST, _LAST = -2, -3
+_SLACK = 14
 
 
 def cut_windows(tokens: Tokens, size: int, packed: bool) -> list[range]:
@@ -43,12 +46,49 @@ def token_columns(document: Document, tokens: Tokens, structure: Iterable[str]) 
 
 
 def window_inputs(
-    columns: Mapping[str, Ints], windows: Sequence[range], special: SpecialIds
-) -> dict[str, Ints]:
-    """The `encoder` graph's inputs. Token n of a window is at position n + 1."""
-    rows = []
+    columns: Mapping[str, Ints], rows: Sequence[Sequence[range]], special: SpecialIds
+) -> tuple[dict[str, Ints], Ints]:
+    """The `encoder` graph's inputs, and the document's token at each place or else -1.
+
+    A row holds one window or several, and `attention_mask` numbers them from 1.
+    """
+    places = pad([[at for w in row for at in (_FIRST, *w, _LAST)] for row in rows], -1)
+    firsts, lasts = places == _FIRST, places == _LAST
+    # The two special tokens stand where their neighbours do in the article.
+    near = np.where(firsts, np.roll(places, -1, 1), np.where(lasts, np.roll(places, 1, 1), places))
+    inputs = {name: column[near] * (near >= 0) for name, column in columns.items()}
+    ids = special.first, special.separator, special.padding
+    inputs["input_ids"] = np.select([firsts, lasts, near < 0], ids, inputs["input_ids"])
+    return inputs | {"attention_mask": firsts.cumsum(axis=1) * (near >= 0)}, places.clip(min=-1)
+
+
+def window_batches(
+    windows: Sequence[range], budget: int, shared: bool
+) -> Iterator[list[list[range]]]:
+    """Rows of windows, in batches of about `budget` tokens with little padding."""
+    if not shared:
+        for batch in batch_by_length([len(window) + 2 for window in windows], budget):
+            yield [[windows[n]] for n in batch]
+        return
+    longest_first = sorted(windows, key=len, reverse=True)
+    turns = np.cumsum([len(window) + 2 for window in longest_first]) // budget
+    for _, numbered in groupby(enumerate(longest_first), lambda item: turns[item[0]]):
+        some = [window for _, window in numbered]
+        # Wider rows would fill better, but attention costs the square of the width.
+        widths = range(len(some[0]) + 2, len(some[0]) + 2 + _SLACK, 2)
+        packings = {width: _first_fit(some, width) for width in widths}
+        yield packings[min(widths, key=lambda width: width * len(packings[width]))]
+
+
+def _first_fit(windows: Sequence[range], width: int) -> list[list[range]]:
+    rows: list[list[range]] = []
+    room: list[int] = []
     for window in windows:
-        row = {name: column[[window[0], *window, window[-1]]] for name, column in columns.items()}
-        row["input_ids"][[0, -1]] = special.first, special.separator
-        rows.append(row)
-    return stack_rows(rows, special)
+        size = len(window) + 2
+        n = next((n for n, left in enumerate(room) if left >= size), len(rows))
+        if n == len(rows):
+            rows.append([])
+            room.append(width)
+        rows[n].append(window)
+        room[n] -= size
+    return rows

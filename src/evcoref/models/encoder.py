@@ -15,7 +15,7 @@ from evcoref.features.pairs import VIEWS
 from evcoref.features.tags import ROLE_TAGS, TRIGGER_TAGS
 from evcoref.models.pairs import KINDS, PairHead, SupportHead, full_precision
 from evcoref.models.places import PlaceEmbeddings
-from evcoref.models.pretrained import blank, load_weights
+from evcoref.models.pretrained import blank, first_position, load_weights
 
 _ROLE_SIZE = 128
 _TRIGGER_SIZE = 128
@@ -31,6 +31,11 @@ class MentionOutput(NamedTuple):
     kinds: Tensor  # [mentions, KINDS]
     types: Tensor  # [mentions, types]
     roles: Tensor  # [mentions, context, role tags]
+
+
+def shares_rows(transformer: Any) -> bool:
+    """These take a mask for each pair of tokens, and any positions."""
+    return transformer.config.model_type in ("bert", "mpnet", "roberta", "xlm-roberta")
 
 
 class TokenEncoder(nn.Module):
@@ -49,9 +54,14 @@ class TokenEncoder(nn.Module):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, **places: Tensor) -> TokenOutput:
         words = self.places(self.transformer.get_input_embeddings()(input_ids), places)
-        layers = self.transformer(
-            inputs_embeds=words, attention_mask=attention_mask, output_hidden_states=True
-        ).hidden_states
+        apart = {"attention_mask": attention_mask}
+        if shares_rows(self.transformer):
+            together = attention_mask[:, :, None] == attention_mask[:, None]
+            apart["attention_mask"] = (~together[:, None]).to(words.dtype) * -1e4
+            before = together.long().tril(-1).sum(-1)
+            apart["position_ids"] = first_position(self.transformer) + before
+        layers = self.transformer(inputs_embeds=words, **apart, output_hidden_states=True)
+        layers = layers.hidden_states
         # Low layers still say what a word is; the last, more what its sentence is about.
         last, middle, low = (
             functional.layer_norm(layers[n].float(), layers[n].shape[-1:])

@@ -42,13 +42,18 @@ def load_transformer(
     return from_hub(loader, name, config=config, dtype=torch.float32)
 
 
+def first_position(transformer: Any) -> int:
+    """RoBERTa and its kin keep the lowest positions for padding."""
+    table = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return 0 if padding is None else padding + 1
+
+
 def load_vocabulary(name: str, transformer: Any, length: int) -> Vocabulary:
     """The tokenizer of `name`, once it is known that `transformer` takes `length` tokens."""
     tokenizer = from_hub(transformers.AutoTokenizer, name)
-    limit = getattr(transformer.config, "max_position_embeddings", length)
-    positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
-    if getattr(positions, "padding_idx", None) is not None:
-        limit -= positions.padding_idx + 1  # type: ignore[union-attr]
+    positions = getattr(transformer.config, "max_position_embeddings", length)
+    limit = positions - first_position(transformer)
     if length > limit:
         raise ConfigError(f"{name} reads at most {limit} tokens, not {length}. Lower the length.")
     ids = {

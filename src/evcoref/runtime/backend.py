@@ -47,7 +47,11 @@ class OnnxGraph:
         # The graphs take turns: threads that spin after one would take the cores from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(
-            file, options, [_CUDA, _CPU] if cuda else [_CPU]
+            os.fsencode(file).decode(),  # It takes a path as UTF-8, whatever the locale.
+            options,
+            [_CUDA, _CPU] if cuda else [_CPU],
+            # On a CPU the fused kernel takes twice as long as the two that it replaces.
+            disabled_optimizers=[] if cuda else ["SkipLayerNormFusion"],
         )
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.on_cuda = _CUDA in self._session.get_providers()

@@ -13,11 +13,16 @@ from evcoref.document import Document, Mention, Span
 from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
 from evcoref.features.mentions import Site, locate, mention_inputs
-from evcoref.features.rows import batch_by_length
 from evcoref.features.tags import find_arguments
 from evcoref.features.tokens import Floats, Ints, Tokens
 from evcoref.features.triggers import find_triggers
-from evcoref.features.windows import cut_windows, token_columns, window_inputs, windows_over
+from evcoref.features.windows import (
+    cut_windows,
+    token_columns,
+    window_batches,
+    window_inputs,
+    windows_over,
+)
 from evcoref.runtime.backend import Backend
 
 BATCH_TOKENS = 2048
@@ -102,16 +107,13 @@ class Reader:
         """A state and a trigger tag for each token; zeros outside `windows`."""
         states = np.zeros((0, 0), np.float32)
         tags = np.zeros_like(columns["input_ids"])
-        for batch in batch_by_length([len(window) for window in windows], BATCH_TOKENS):
-            inputs = window_inputs(columns, [windows[n] for n in batch], self._parts.spec.special)
-            outputs = self.backend.run("encoder", inputs)
+        for rows in window_batches(windows, BATCH_TOKENS, self._parts.spec.shared_rows):
+            inputs, places = window_inputs(columns, rows, self._parts.spec.special)
+            outputs, real = self.backend.run("encoder", inputs), places >= 0
             if not states.size:
                 states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
-            for row, n in enumerate(batch):
-                span = slice(windows[n].start, windows[n].stop)
-                inner = slice(1, 1 + len(windows[n]))
-                states[span] = outputs["states"][row, inner]
-                tags[span] = outputs["triggers"][row, inner].argmax(axis=-1)
+            states[places[real]] = outputs["states"][real]
+            tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
         return states, tags
 
     def _describe(

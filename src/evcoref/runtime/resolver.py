@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-from evcoref.bundle.manifest import Linking, graph_file, read_manifest, verify
+from evcoref.bundle.manifest import Linking, read_manifest, verify
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.config import Precision
 from evcoref.document import Document, Scope
 from evcoref.errors import InputError
-from evcoref.runtime.backend import Backend, OnnxBackend
+from evcoref.runtime.backend import Backend, open_backend
 from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import Judge, blend
@@ -38,10 +38,7 @@ class Resolver:
         folder = Path(folder).expanduser().absolute()
         manifest = read_manifest(folder)
         verify(folder, manifest, ["encoder/", "judge/"])
-        if backend is None:
-            files = {g: graph_file(g, precision or manifest.precision) for g in manifest.graphs}
-            verify(folder, manifest, files.values())
-            backend = OnnxBackend({graph: folder / file for graph, file in files.items()})
+        backend = backend or open_backend(folder, manifest, precision)
         return cls(*load_parts(folder / "encoder", folder / "judge"), manifest.linking, backend)
 
     def resolve(

@@ -19,14 +19,14 @@ from evcoref.features.language import DEFAULT, language_of, stated_language
 from evcoref.features.mentions import mention_inputs
 from evcoref.features.pairs import VIEWS
 from evcoref.features.places import depths
-from evcoref.features.rows import batch_by_length, pad
+from evcoref.features.rows import pad
 from evcoref.features.tags import IGNORED
-from evcoref.features.windows import window_inputs
+from evcoref.features.windows import window_batches, window_inputs
 from evcoref.features.words import Rarity, lemmas
 from evcoref.files import replacing
 from evcoref.metrics.documents import score_triggers
 from evcoref.models.backend import TorchBackend, tensors
-from evcoref.models.encoder import Encoder
+from evcoref.models.encoder import Encoder, shares_rows
 from evcoref.models.pairs import full_precision
 from evcoref.models.pretrained import load_transformer, load_vocabulary, save_weights
 from evcoref.runtime.groups import score_groups
@@ -54,6 +54,7 @@ def train_encoder(
         special=vocabulary.special,
         window=params.window - 2,  # Less the first token and the separator.
         packed=params.packed,
+        shared_rows=shares_rows(transformer),
         types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
         languages=languages,
         arguments=any(any(labelled_arguments(d, linked) or ()) for d in train),
@@ -136,10 +137,9 @@ class EncoderTask(Task):
             for window in example.windows
         ]
         places, read, triggers = [], [], []
-        for rows in batch_by_length([len(window) for window in windows], _BATCH_TOKENS):
-            inputs = window_inputs(columns, [windows[row] for row in rows], self.parts.spec.special)
+        for rows in window_batches(windows, _BATCH_TOKENS, self.parts.spec.shared_rows):
+            inputs, place = window_inputs(columns, rows, self.parts.spec.special)
             output = self.model.tokens(**tensors(inputs, self))
-            place = pad([[-1, *windows[row], -1] for row in rows], -1)
             inner = torch.as_tensor(place >= 0)
             places.append(place[place >= 0])
             read.append(output.states[inner].float())

@@ -43,6 +43,15 @@ class JudgeData:
 
 
 def train_judge(data: JudgeData, params: JudgeParams, out: Path, run: Run) -> None:
+    task = judge_task(data, params)
+    checkpoints = Checkpoints(run.checkpoints, [params, *data.documents, *data.train, *data.dev])
+    fit(task, params, checkpoints, run.curves)
+    with replacing(out) as folder:
+        save_judge(task.model, task.parts, task.recipe, folder)
+    checkpoints.clear()
+
+
+def judge_task(data: JudgeData, params: JudgeParams) -> "JudgeTask":
     torch.manual_seed(params.seed)
     kind = judge_class(params)
     pretrained = load_transformer(kind.loader, params.model, params.attention_dropout)
@@ -58,12 +67,7 @@ def train_judge(data: JudgeData, params: JudgeParams, out: Path, run: Run) -> No
         types=(*sorted(types - {OTHER}), OTHER),
         depths=depths(train, params.prompt.structure),
     )
-    task = JudgeTask(kind(pretrained, parts, recipe), parts, recipe, data)
-    checkpoints = Checkpoints(run.checkpoints, [params, *data.documents, *data.train, *data.dev])
-    fit(task, params, checkpoints, run.curves)
-    with replacing(out) as folder:
-        save_judge(task.model, parts, recipe, folder)
-    checkpoints.clear()
+    return JudgeTask(kind(pretrained, parts, recipe), parts, recipe, data)
 
 
 class JudgeTask(Task):
@@ -71,7 +75,8 @@ class JudgeTask(Task):
         self, model: JudgeModel, parts: JudgeParts, recipe: Recipe, data: JudgeData
     ) -> None:
         super().__init__()
-        self.model, self.parts, self.params, self.data = model, parts, recipe.params, data
+        self.model, self.parts, self.recipe, self.data = model, parts, recipe, data
+        self.params = recipe.params
         self._types = {name: n for n, name in enumerate(recipe.types)}
         self._build = row_builder(recipe.params.prompt, parts.vocabulary)
         self._events = {}
@@ -95,8 +100,7 @@ class JudgeTask(Task):
         return Score.of((said & gold).sum(), gold.sum(), (said & gold).sum(), said.sum()).f1
 
     def forward(self, batch: Sequence[Pair]) -> dict[str, Tensor]:
-        rows = [self._build(*self._sides(pair)) for pair in batch]
-        inputs = tensors(stack_rows(rows, self.parts.spec.special), self)
+        inputs = tensors(self.inputs(batch), self)
         labels = tensors(self._labels(batch), self)
         views = [inputs]
         if self.params.trigger_masking and self.params.prompt.kind == "corefprompt":
@@ -108,6 +112,9 @@ class JudgeTask(Task):
             for n in range(len(views))
         ]
         return {"loss": torch.stack(list(map(judge_loss, losses))).mean(), **losses[0]}
+
+    def inputs(self, batch: Sequence[Pair]) -> dict[str, np.ndarray]:
+        return stack_rows([self._build(*self._sides(p)) for p in batch], self.parts.spec.special)
 
     def _sides(self, pair: Pair) -> tuple[Event, Event]:
         return self._events[pair.first], self._events[pair.second]

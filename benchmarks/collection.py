@@ -1,0 +1,99 @@
+"""Collections of growing size: `python -m benchmarks.collection MODEL CORPUS.jsonl`.
+
+No labelled corpus is large enough, so the test split stands among articles that are made from the
+other splits. Each collection goes through `evcoref resolve --scope collection`.
+"""
+
+import random
+import re
+import string
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.measuring import python
+from evcoref.bundle.parts import EncoderParts
+from evcoref.clustering.gold import gold_stories
+from evcoref.corpora import jsonl
+from evcoref.document import Document
+from evcoref.evaluation.comparison import markdown_table
+from evcoref.features.words import Rarity, lemma
+from evcoref.metrics.documents import score_documents
+from evcoref.pipeline.workspace import Corpus
+
+_WORD = re.compile(r"[A-Za-z]+")
+_COMMON = 20
+"""A word in this many training documents belongs to no one story."""
+
+
+def many_stories(documents: Sequence[Document], rarity: Rarity) -> Iterator[Document]:
+    """The articles again and again, each time with their rarer words in another cipher."""
+    for turn in count():
+        letters = "".join(random.Random(turn).sample(string.ascii_lowercase, 26))
+        cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+        for document in documents:
+            kept = {at for m in document.mentions or () for at in range(m.start, m.end)}
+            text = list(document.text)
+            for word in _WORD.finditer(document.text):
+                is_common = rarity.frequency.get(lemma(word[0], "en"), 0) >= _COMMON
+                if not is_common and word.start() not in kept:
+                    text[word.start() : word.end()] = word[0].translate(cipher)
+            yield document.replace(text="".join(text))
+
+
+def one_story(documents: Sequence[Document], rarity: Rarity) -> Iterator[Document]:
+    """The worst case: the largest story again and again, each copy with other typing errors."""
+    chance = random.Random(0)
+    story = [documents[n] for n in max(gold_stories(documents), key=len)]
+    while True:
+        for document in story:
+            text = list(document.text)
+            for word in _WORD.finditer(document.text):
+                if chance.random() < 0.05:
+                    text[word.end() - 1] = chance.choice(string.ascii_lowercase)
+            yield document.replace(text="".join(text))
+
+
+def filled(test: Sequence[Document], others: Iterator[Document], size: int) -> Iterator[Document]:
+    yield from test
+    mentions = sum(len(document.mentions or ()) for document in test)
+    for number, document in enumerate(others):
+        if mentions >= size:
+            return
+        mentions += len(document.mentions or ())
+        own = tuple(mention.replace(trigger=None) for mention in document.mentions or ())
+        yield document.replace(id=f"other {number}", mentions=own)
+
+
+@click.command()
+@click.argument("model", type=Path)
+@click.argument("corpus", type=Path)
+@click.option("--size", "sizes", multiple=True, default=(10_000, 100_000), help="In mentions.")
+def main(model: Path, corpus: Path, sizes: tuple[int, ...]) -> None:
+    splits, rarity = Corpus.read(corpus), EncoderParts.load(model / "encoder").rarity
+    test, rest = splits["test"], splits["train"] + splits["dev"]
+    ids = {document.id for document in test}
+    runs = [("Nothing", iter(test), 0)]
+    for name, make in (("Many stories", many_stories), ("One story", one_story)):
+        runs += [(name, make(rest, rarity), size) for size in sizes]
+    lines = [["Around the test split", "Articles", "Mentions", "Seconds", "GB", "Test CoNLL F1"]]
+    for name, others, size in runs:
+        with TemporaryDirectory() as folder:
+            given, out = Path(folder, "given.jsonl"), Path(folder, "out.jsonl")
+            jsonl.write(given, filled(test, others, size))
+            options = "--model", model, "--scope", "collection", "--out", out
+            cost = python("evcoref", "resolve", given, *options)
+            counts = [len(document.mentions or ()) for document in jsonl.read([out])]
+            found = [document for document in jsonl.read([out]) if document.id in ids]
+        conll = score_documents(test, found, scope="collection").conll
+        figures = f"{len(counts):,} {sum(counts):,} {cost.seconds:.0f} {cost.gigabytes:.2f}"
+        lines.append([name, *figures.split(), f"{conll:.1f}"])
+        click.echo(lines[-1], err=True)
+    click.echo(markdown_table(lines))
+
+
+if __name__ == "__main__":
+    main()

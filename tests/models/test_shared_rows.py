@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evcoref.features.tokens import SpecialIds
+from evcoref.features.windows import window_batches, window_inputs
+from evcoref.models.backend import TorchBackend
+from evcoref.models.encoder import TokenEncoder
+from evcoref.models.pretrained import load_transformer, load_vocabulary
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "mpnet"])
+def test_a_window_in_a_shared_row_has_the_states_that_the_model_gives_it_alone(tiny_model, family):
+    transformer = load_transformer(transformers.AutoModel, tiny_model(family), False).eval()
+    special = load_vocabulary(tiny_model(family), transformer, 32).special
+    ids, windows = np.arange(20, 32), [range(0, 3), range(3, 5), range(5, 12)]
+    inputs, places = window_inputs(
+        {"input_ids": ids}, [windows[:2], [windows[2]], [range(1)]], special
+    )
+    states = TorchBackend({"": TokenEncoder(transformer, {}).eval()}).run("", inputs)["states"]
+    for window, row in zip(windows, (0, 0, 1), strict=True):
+        alone = transformer(torch.tensor([[special.first, *ids[window], special.separator]]))[0]
+        expected = torch.nn.functional.layer_norm(alone[0, 1:-1], [32]).detach().numpy()
+        assert states[row, np.isin(places[row], window), :32] == pytest.approx(expected, abs=1e-4)
+
+
+@given(st.lists(st.integers(1, 126), max_size=80), st.booleans())
+def test_every_token_is_read_once(lengths, shared):
+    special = SpecialIds(first=0, separator=1, padding=2, unknown=3, mask=4, size=5)
+    ends = np.cumsum(lengths, dtype=int)
+    windows, ids = list(map(range, ends - lengths, ends)), 10 + np.arange(sum(lengths))
+    seen = []
+    for rows in window_batches(windows, 512, shared):
+        inputs, places = window_inputs({"input_ids": ids}, rows, special)
+        assert (inputs["input_ids"][places >= 0] == ids[places[places >= 0]]).all()
+        assert inputs["input_ids"].size < 2 * (512 + 128)
+        seen += places[places >= 0].tolist()
+    assert sorted(seen) == list(range(sum(lengths)))
