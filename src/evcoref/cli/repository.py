@@ -2,10 +2,14 @@
 
 import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from evcoref.cli.serve import instances_option
+
+if TYPE_CHECKING:
+    from evcoref.serving.repository import Gpu
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +41,17 @@ log = logging.getLogger(__name__)
 @instances_option
 def repository(model: Path, out: Path, device: str, version: int, instances: int | None) -> None:
     """Write a Triton model repository for one model."""
-    from evcoref.serving.repository import Gpu, write_repository
+    from evcoref.serving.repository import write_repository
 
-    gpu = Gpu(tensorrt=True) if device == "tensorrt" else None
+    write_repository(model.expanduser(), out.expanduser(), version, gpu_for(device), instances)
+    log.info("Wrote %s.", out)
+
+
+def gpu_for(device: str) -> "Gpu | None":
+    from evcoref.serving.repository import Gpu
+
     if device == "cuda":
         from evcoref.export.half import halve
 
-        gpu = Gpu(halve)
-    write_repository(model.expanduser(), out.expanduser(), version, gpu, instances)
-    log.info("Wrote %s.", out)
+        return Gpu(halve)
+    return Gpu(tensorrt=True) if device == "tensorrt" else None

@@ -46,16 +46,13 @@ class Control:
         if wait:
             self.settle(model, "UNLOADING")
 
-    def settle(self, model: str, state: str = "LOADING") -> None:
+    def settle(self, model: str, state: str = "LOADING", version: int | None = None) -> None:
         """Triton goes on with a load whose caller was killed, and unloads in the background."""
         deadline = time.monotonic() + _SECONDS
-        while (model, state) in self._states():
+        while any(
+            (found.name, found.state) == (model, state) and version in (None, int(found.version))
+            for found in self._triton.get_model_repository_index(**self._options).models
+        ):
             if time.monotonic() > deadline:
-                raise ServerError(
-                    f"Triton is still {state.lower()} {model} after {_SECONDS} seconds."
-                )
+                raise ServerError(f"Triton is still {state.lower()} {model} after {_SECONDS} s.")
             time.sleep(0.05)
-
-    def _states(self) -> set[tuple[str, str]]:
-        index = self._triton.get_model_repository_index(**self._options)
-        return {(model.name, model.state) for model in index.models}

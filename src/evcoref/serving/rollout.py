@@ -92,6 +92,8 @@ class Rollout:
 
     def _unload(self, triton: Control, version: int) -> None:
         working = self._answers(version)  # One whose process has died never finishes unloading.
+        if working:  # Its ensemble may still hold requests for it.
+            triton.settle(MODEL, "UNLOADING", version)
         for model in files.models_of(self.repository, version):
             triton.unload(model, wait=working)
 
