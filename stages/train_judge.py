@@ -1,7 +1,7 @@
 """Pairs and predicted arguments in; artifacts/judge and its training curves out."""
 
 from evcoref.pipeline.judge import train_judge
-from stages import run
+from stages.launch import run_training
 
 if __name__ == "__main__":
-    run(train_judge)
+    run_training(train_judge, "judge")

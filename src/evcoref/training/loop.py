@@ -16,9 +16,9 @@ from tqdm import tqdm
 
 from evcoref.config import TrainingParams
 from evcoref.errors import ConfigError
-from evcoref.models.backend import has_bf16
 from evcoref.training.checkpoints import Checkpoints
 from evcoref.training.curves import draw_curves
+from evcoref.training.processes import join, leave
 
 log = logging.getLogger(__name__)
 
@@ -59,63 +59,92 @@ class Run:
 
 
 def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Path) -> None:
-    """Train, and leave in `task` the weights of the epoch that scored best on dev."""
-    accelerator = Accelerator(mixed_precision="bf16" if has_bf16() else "no")
+    """Train, and leave in `task` the weights of the epoch that scored best on dev.
+
+    Under `accelerate launch` a step takes one batch for each process, and only the first process
+    returns.
+    """
+    accelerator = join()
+    processes, rank = accelerator.num_processes, accelerator.process_index
+    if processes > 1 and rank == 0:
+        log.info("training on %d processes, with as many batches a step", processes)
     task.to(accelerator.device)
     _freeze(task.model.transformer, params)
     task.eval()
     with accelerator.autocast():
         task.begin()
-    epochs = [task.batches(random.Random(f"{params.seed}/{n}")) for n in range(params.epochs)]
-    steps = [(n, batch) for n, batches in enumerate(epochs) for batch in batches][
-        : params.max_steps
-    ]
+    steps = _steps(task, params, processes)
+    # This also gives every process the first one's weights and buffers.
     prepared, optimizer = accelerator.prepare(task, _optimizer(task, params))
     trained = {name: weight for name, weight in task.named_parameters() if weight.requires_grad}
 
     first, history = 0, []
     losses: list[dict[str, float]] = []
-    if state := checkpoints.load("last"):
+    last, best = f"last-{processes}", f"best-{processes}"  # Another number takes other steps.
+    if state := checkpoints.load(last):
         task.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
         first, history, losses = state["step"], state["history"], state["losses"]
         log.info("resuming from step %d of %d", first, len(steps))
     saved = time.monotonic()
-    bar = tqdm(range(first, len(steps)), initial=first, total=len(steps), mininterval=2)
+    left = range(first, len(steps))
+    bar = tqdm(left, initial=first, total=len(steps), mininterval=2, disable=rank > 0)
     for step in bar:
-        epoch, batch = steps[step]
+        epoch, batches = steps[step]
         # A seed for each step makes a resumed run the same as an unbroken one.
-        torch.manual_seed(params.seed * 1_000_003 + step)
+        torch.manual_seed(params.seed * 1_000_003 + step * processes + rank)
         task.train()
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * _schedule(step, len(steps), params.warmup)
-        named: dict[str, Tensor] = prepared(batch)
-        losses.append({name: loss.item() for name, loss in named.items()})
-        if not math.isfinite(losses[-1]["loss"]):
+        means = _backward(prepared, batches, accelerator)
+        if not math.isfinite(means["loss"]):
             raise ConfigError(f"training diverged at step {step}. Lower the learning rate.")
-        accelerator.backward(named["loss"])
         accelerator.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        bar.set_postfix(epoch=epoch + 1, loss=f"{losses[-1]['loss']:.3f}", refresh=False)
+        if rank > 0:
+            continue
 
+        losses.append(means)
+        bar.set_postfix(epoch=epoch + 1, loss=f"{means['loss']:.3f}", refresh=False)
         if step + 1 == len(steps) or steps[step + 1][0] != epoch:
             task.eval()
             with torch.no_grad(), accelerator.autocast():
                 score = float(task.dev_score())
             log.info("epoch %d: dev score %.2f", epoch + 1, score)
             if all(score >= past["dev/score"] for past in history):
-                checkpoints.save("best", trained)
+                checkpoints.save(best, trained)
             history.append({**_means(losses), "dev/score": score})
             losses = []
             draw_curves(history, curves)
         if time.monotonic() - saved > CHECKPOINT_SECONDS:
             progress = {"step": step + 1, "history": history, "losses": losses}
             state = {"weights": trained, "optimizer": optimizer.state_dict(), **progress}
-            checkpoints.save("last", state)
+            checkpoints.save(last, state)
             saved = time.monotonic()
-    task.load_state_dict(checkpoints.load("best") or {}, strict=False)
+    leave(accelerator)
+    task.load_state_dict(checkpoints.load(best) or {}, strict=False)
     task.cpu().eval()
+
+
+def _steps(task: Task, params: TrainingParams, processes: int) -> list[tuple[int, Sequence[Any]]]:
+    """The epoch and the batches of each step. An epoch's last step may have too few."""
+    epochs = [task.batches(random.Random(f"{params.seed}/{n}")) for n in range(params.epochs)]
+    return [
+        (epoch, batches[first : first + processes])
+        for epoch, batches in enumerate(epochs)
+        for first in range(0, len(batches), processes)
+    ][: params.max_steps]
+
+
+def _backward(model: nn.Module, batches: Sequence[Any], team: Accelerator) -> dict[str, float]:
+    """Leave in every process the mean gradient over `batches`, and return their mean losses."""
+    # All must take part in the exchange, so one that has no batch repeats another's at no weight.
+    share = 1 / len(batches) if team.process_index < len(batches) else 0
+    named: dict[str, Tensor] = model(batches[team.process_index % len(batches)])
+    team.backward(named["loss"] * (share * team.num_processes))
+    shares = torch.stack([loss.detach().float() for loss in named.values()]) * share
+    return dict(zip(named, team.reduce(shares, "sum").tolist(), strict=True))
 
 
 def _freeze(transformer: Any, params: TrainingParams) -> None:
