@@ -1,0 +1,116 @@
+"""`evcoref resolve` for a large corpus, in shards on Dask: `python -m flows.backfill`."""
+
+import logging
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import click
+from distributed import KilledWorker
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.states import Completed, Failed, State
+from pydantic import PositiveInt
+
+from evcoref.cli.output import among_inputs, lies_in, output_format, output_options, protect
+from evcoref.cli.terminal import emit, plain_messages
+from evcoref.corpora import WRITERS, articles, write_corpus
+from evcoref.document import Scope
+from evcoref.errors import ConfigError, EvcorefError, ServerError
+from evcoref.pipeline.shards import Job, Shard, work_folder, work_on
+from evcoref.runtime.backend import usable_cores
+from flows.backfill_cluster import task_runner
+from flows.local_server import local_server
+
+log = logging.getLogger("flows.backfill")
+
+SHARD_SIZE = 500
+
+# The work folder knows what is done already, so Prefect caches nothing.
+_shard_task = task(work_on, name="shard", cache_policy=NO_CACHE, persist_result=False)
+
+
+@flow(name="evcoref-backfill", persist_result=False)
+def backfill(
+    inputs: list[Path],
+    model: Path,
+    out: Path,
+    scope: Scope = "document",
+    to: str | None = None,
+    separator: Literal[",", ";"] = ",",
+    work: Path | None = None,
+    scheduler: str | None = None,
+    workers: PositiveInt | None = None,
+    shard_size: PositiveInt = SHARD_SIZE,
+) -> State:
+    """Write what `evcoref resolve` would. After a failure, the same call goes on from there."""
+    try:
+        to = _checked_format(inputs, model, out, to)
+        files = articles.find(inputs)
+        with work_folder(work or out.parent, out) as folder:
+            job = Job(folder, model, scope)
+            shards = job.split(articles.read_ahead(files), shard_size)
+            left = [shard for shard in shards if not shard.result.exists()]
+            log.info("%d of %d shards to do, in %s", len(left), len(shards), folder)
+            if left:
+                _work_through(left, scheduler, min(workers or usable_cores(), len(left)))
+            emit(write_corpus(to, job.merge(shards), scope=scope, separator=separator), out)
+    except (EvcorefError, OSError, click.UsageError) as error:
+        return Failed(message=str(error), data=error)
+    return Completed(message=f"Wrote {out} from {len(shards):,} shards.")
+
+
+def _checked_format(inputs: list[Path], model: Path, out: Path, to: str | None) -> str:
+    if to not in (None, *WRITERS):
+        raise ConfigError(f"unknown format {to!r}. Choose from: {', '.join(WRITERS)}.")
+    protect(inputs, out)
+    if lies_in(out, inputs):
+        raise among_inputs(out)
+    if lies_in(out, [model]) or (out.exists() and not out.is_file()):
+        raise ConfigError(f"cannot write to {out}. Name a file outside the model's folder.")
+    return output_format(to, out)
+
+
+def _work_through(shards: list[Shard], scheduler: str | None, workers: int) -> None:
+    with task_runner(scheduler, workers) as runner:
+        futures = [runner.submit(_shard_task, {"shard": shard}) for shard in shards]
+        try:
+            for future in futures:
+                future.result()
+        except KilledWorker:
+            raise ServerError(
+                "several workers in a row died on one shard, perhaps for lack of memory. Run "
+                "again with fewer workers; finished shards are kept."
+            ) from None
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=Path)
+@click.option("--model", metavar="DIR", type=Path, required=True, help="A bundle.")
+@click.option("--scope", type=click.Choice(get_args(Scope)), default="document", show_default=True)
+@output_options
+@click.option("--work", metavar="DIR", type=Path, help="For the shards. Default: beside --out.")
+@click.option("--scheduler", metavar="ADDRESS", help="Dask's. Default: a cluster on this machine.")
+@click.option("--workers", type=click.IntRange(1), help="On this machine. Default: one a core.")
+@click.option("--shard-size", type=click.IntRange(1), default=SHARD_SIZE, help="In documents.")
+def main(**options: Any) -> None:
+    """Resolve a large corpus on many workers. Run it again to go on after a failure.
+
+    Without PREFECT_API_URL, this also starts a Prefect server on 127.0.0.1.
+    """
+    if options["out"] is None:
+        raise click.UsageError("give --out FILE.")
+    if options["scheduler"] and options["workers"]:
+        raise click.UsageError("--workers is for a local cluster. Leave it out with --scheduler.")
+    with plain_messages(), ExitStack() as running:
+        if not PREFECT_API_URL.value():
+            if options["scheduler"]:
+                raise ConfigError("set PREFECT_API_URL to a server that the workers can reach.")
+            url = running.enter_context(local_server(0))
+            running.enter_context(temporary_settings({PREFECT_API_URL: url}))
+        backfill(**options, return_state=True).result()
+
+
+if __name__ == "__main__":
+    main()
