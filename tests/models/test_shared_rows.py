@@ -22,7 +22,8 @@ def test_a_window_in_a_shared_row_has_the_states_that_the_model_gives_it_alone(t
     )
     states = TorchBackend({"": TokenEncoder(transformer, {}).eval()}).run("", inputs)["states"]
     for window, row in zip(windows, (0, 0, 1), strict=True):
-        alone = transformer(torch.tensor([[special.first, *ids[window], special.separator]]))[0]
+        own = torch.tensor([[special.first, *ids[window], special.separator]])
+        alone = transformer(inputs_embeds=transformer.get_input_embeddings()(own))[0]
         expected = torch.nn.functional.layer_norm(alone[0, 1:-1], [32]).detach().numpy()
         assert states[row, np.isin(places[row], window), :32] == pytest.approx(expected, abs=1e-4)
 
