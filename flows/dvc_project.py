@@ -46,7 +46,7 @@ def pending_stages(project: Path) -> list[str]:
     stale = json.loads(dvc(project, "status", "--json"))
     with Repo(str(project)) as repo:
         graph = repo.index.graph
-        needs = {stage.name: {other.name for other in graph[stage]} for stage in graph}
+        needs = {stage.name: [other.name for other in graph[stage]] for stage in graph}
     names = TopologicalSorter(needs).static_order()
     return list(dropwhile(lambda name: name not in stale, names))
 

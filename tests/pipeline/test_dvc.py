@@ -77,7 +77,7 @@ def test_an_evaluation_parameter_retrains_nothing(project, params):
     project.write(
         "params.yaml", changed(params, {"sample.evaluate.budget": 1, "kbp.judge.seed": 1})
     )
-    assert stages_run(project.dvc("repro")) == ["evaluate", "export"]
+    assert stages_run(project.dvc("repro")) == ["evaluate", "report", "export"]
 
 
 def test_a_judge_parameter_leaves_the_encoder_and_pairs_alone(project, params):
@@ -90,7 +90,7 @@ def test_a_judge_parameter_leaves_the_encoder_and_pairs_alone(project, params):
     ("pattern", "replacement", "message", "last"),
     [
         (r"\[(\w+)\|", r"[\1 ", r"\.md:\d+", "ingest"),
-        ("@split dev", "@split train", "report.md", "validate"),
+        ("@split train", "@split test", "report.md", "validate"),
     ],
     ids=["malformed", "unsound"],
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evcoref.cli.connection import Command, Connection, connection_options
+from evcoref.cli.connection import Command, pem_option
 from evcoref.cli.serve import instances_option
 from evcoref.cli.terminal import emit
 
@@ -53,7 +53,10 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         help="What that server runs on. The default is cpu.",
     )
     @instances_option
-    @connection_options
+    @click.option("--tls", is_flag=True, help="Use TLS. Each --tls-* option implies it.")
+    @pem_option("--tls-ca", "The authority that signed the server's certificate.", "EVCOREF_TLS_CA")
+    @pem_option("--tls-cert", "A certificate of your own, for mutual TLS.", "EVCOREF_TLS_CERT")
+    @pem_option("--tls-key", "Its private key.", "EVCOREF_TLS_KEY")
     @wraps(change)
     def command(
         location: str,
@@ -62,15 +65,17 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         repository: Path | None,
         device: str,
         instances: int | None,
-        connection: Connection,
+        tls: bool,
         **arguments: Any,
     ) -> None:
         from evcoref.registry.errors import ConflictError
         from evcoref.registry.release import release
+        from evcoref.serving.tls import Tls
 
-        rollout = None
+        rollout, files = None, [arguments.pop(f"tls_{name}") for name in ("ca", "cert", "key")]
         if server and repository:
-            rollout = open_rollout(server, repository, connection.tls, device, instances)
+            secured = Tls(*files) if tls or any(files) else None
+            rollout = open_rollout(server, repository, secured, device, instances)
         elif server or repository:
             raise click.UsageError("--server and --repository go together.")
         old = (opened := _open(location)).pointer()
