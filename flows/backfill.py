@@ -9,6 +9,8 @@ import click
 from distributed import KilledWorker
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
 from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.states import Completed, Failed, State
 from pydantic import PositiveInt
@@ -28,7 +30,7 @@ log = logging.getLogger("flows.backfill")
 SHARD_SIZE = 500
 
 # The work folder knows what is done already, so Prefect caches nothing.
-_shard_task = task(work_on, name="shard", cache_policy=NO_CACHE, persist_result=False)
+_shard_task = task(name="shard", cache_policy=NO_CACHE, persist_result=False)(work_on)
 
 
 @flow(name="evcoref-backfill", persist_result=False)
@@ -109,6 +111,9 @@ def main(**options: Any) -> None:
                 raise ConfigError("set PREFECT_API_URL to a server that the workers can reach.")
             url = running.enter_context(local_server(0))
             running.enter_context(temporary_settings({PREFECT_API_URL: url}))
+            # What they hold must reach the server before it stops.
+            running.callback(EventsWorker.drain_all)
+            running.callback(APILogWorker.drain_all)
         backfill(**options, return_state=True).result()
 
 

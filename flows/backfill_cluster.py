@@ -22,9 +22,10 @@ def task_runner(scheduler: str | None, workers: int) -> Iterator[DaskTaskRunner]
             runner.logger.setLevel(logging.WARNING)
         try:
             runner.client  # noqa: B018  It connects when it is first asked for.
-        except (OSError, ValueError) as error:
+        except (OSError, TypeError, ValueError) as error:  # The second is tls:// without keys.
             raise ServerError(
-                f"cannot use Dask's scheduler: {error}. Check --scheduler, as in tls://HOST:8786."
+                f"cannot use Dask's scheduler: {error}. Check --scheduler, which is like "
+                "tls://HOST:8786, and the DASK_DISTRIBUTED__COMM__TLS__* variables."
             ) from None
         yield runner
 
@@ -32,7 +33,7 @@ def task_runner(scheduler: str | None, workers: int) -> Iterator[DaskTaskRunner]
 @contextmanager
 def _local_cluster(workers: int) -> Iterator[LocalCluster]:
     # Even without a dashboard, Dask serves pages with logs and tasks that ask for no key.
-    no_pages = {f"distributed.{role}.http.routes": [] for role in ("scheduler", "worker")}
+    no_pages = {f"distributed.{role}.http.routes": () for role in ("scheduler", "worker")}
     threads = str(max(usable_cores() // workers, 1))
     with (
         dask.config.set(no_pages),
