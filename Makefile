@@ -17,7 +17,7 @@ compare: $(INSTALLED)
 	@$(BIN)/python -m stages.compare "$(NAME)" "$(CORPUS)" $(if $(ON),--profile "$(ON)")
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

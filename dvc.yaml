@@ -3,6 +3,7 @@
 # restore them when a parameter goes back to an earlier value.
 vars:
   - python: PATH=.venv/bin:$PATH python
+  - processes: 1
 
 stages:
   ingest:
@@ -35,7 +36,7 @@ stages:
       - artifacts/metrics/validate.json: {persist: true}
 
   train_encoder:
-    cmd: ${python} -m stages.train_encoder
+    cmd: ${python} -m stages.train_encoder --processes ${processes}
     deps:
       - artifacts/corpus.jsonl
       - artifacts/metrics/validate.json
@@ -80,6 +81,7 @@ stages:
     deps:
       - artifacts/corpus.jsonl
       - artifacts/encoder
+      - src/evcoref/clustering
       - src/evcoref/config.py
       - src/evcoref/features
       - src/evcoref/models
@@ -93,7 +95,7 @@ stages:
       - artifacts/metrics/undersample.json
 
   train_judge:
-    cmd: ${python} -m stages.train_judge
+    cmd: ${python} -m stages.train_judge --processes ${processes}
     deps:
       - artifacts/arguments.jsonl
       - artifacts/pairs
@@ -116,6 +118,7 @@ stages:
       - artifacts/encoder
       - artifacts/judge
       - src/evcoref/export
+      - src/evcoref/features
       - src/evcoref/models
       - src/evcoref/pipeline/graphs.py
     outs:
@@ -169,12 +172,14 @@ stages:
       - artifacts/evaluation
       - artifacts/report/MODEL_CARD.md
       - src/evcoref/bundle
+      - src/evcoref/export/half.py
       - src/evcoref/pipeline/export.py
       - src/evcoref/serving
     params:
       - ${profile}
     outs:
       - artifacts/model: {persist: true}
+      - artifacts/gpu_repository: {persist: true, cache: false}
       - model_repository: {persist: true, cache: false}
 
 params:

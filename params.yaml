@@ -47,11 +47,13 @@ ecbplus:
   validation: {}
   encoder:
     model: sentence-transformers/paraphrase-mpnet-base-v2
-    epochs: 3
+    epochs: 6
     batch_size: 10
     learning_rate: 0.00005
     head_learning_rate: 0.001
-    frozen_layers: 6
+    frozen_layers: 1
+    word_dropout: 0.1
+    label_smoothing: 0.05
     head_steps: 1000
     pair_weight: 2
     circle_weight: 0.03

@@ -4,6 +4,8 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from evcoref.errors import naming_extras
+
 # Users' text is often licensed or private. These must be set before the libraries are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -16,11 +18,12 @@ if TYPE_CHECKING:
     from evcoref.events import Event, list_events
     from evcoref.report.viewer import show
     from evcoref.runtime.resolver import Resolver
-    from evcoref.serving.client import Client
+    from evcoref.serving.client import AsyncClient, Client
 
-__all__ = ["Client", "Document", "Event", "Mention", "Resolver", "list_events", "show"]
+__all__ = ["AsyncClient", "Client", "Document", "Event", "Mention", "Resolver", "list_events", "show"]
 
 _HOMES = {
+    "AsyncClient": "evcoref.serving.client",
     "Client": "evcoref.serving.client",
     "Document": "evcoref.document",
     "Event": "evcoref.events",
@@ -35,4 +38,5 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `evcoref --help` loads no model library."""
     if name not in _HOMES:
         raise AttributeError(f"module 'evcoref' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    with naming_extras():
+        return getattr(import_module(_HOMES[name]), name)

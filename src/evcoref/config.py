@@ -82,6 +82,10 @@ class EncoderParams(TrainingParams):
     """Embeddings for a token's place in the article."""
     trigger_repeats: PositiveInt = 1
     """How often an epoch shows each document that is labelled for triggers alone."""
+    word_dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    """The share of tokens hidden in training, so that triggers are also known by their context."""
+    label_smoothing: Share = 0
+    """Of the trigger tags."""
     head_steps: PositiveInt = 600
     """Steps that fit the pair head to the pretrained model, before fine-tuning."""
     circle_scale: PositiveFloat = 20

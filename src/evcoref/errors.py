@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pydantic import ValidationError
 
 _MODULES = {
-    "train": "accelerate dvclive great_expectations matplotlib onnx onnxscript pandas safetensors "
+    "train": "accelerate dvclive great_expectations onnx onnxscript pandas safetensors "
     "sentencepiece torch transformers yaml",
     "serve": "grpc packaging tritonclient",
     "formats": "cassis",

@@ -154,7 +154,7 @@ def test_a_broken_line_is_named_and_nothing_is_written(backend, tmp_path, line, 
 def test_non_ascii_text_and_paths_with_spaces_work_in_the_c_locale(backend, tmp_path):
     option, value = backend
     if option == "--model":
-        value = shutil.copytree(value, tmp_path / "my model")
+        value = shutil.copytree(value, tmp_path / "mijn modèl")
     (tmp_path / "Zoë's news").mkdir()
     (tmp_path / "Zoë's news/café 1.txt").write_bytes(ODD["emoji"].encode())
     arguments = command("resolve", "Zoë's news", option, value, "--out", "één 2.jsonl")

@@ -1,6 +1,6 @@
 """`evcoref resolve`: articles in, event chains out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ from evcoref.corpora import write_corpus
 from evcoref.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
-    from evcoref.document import Scope
+    from evcoref.document import Document, Scope
     from evcoref.runtime.resolver import Resolver
 
 
@@ -71,7 +71,7 @@ def resolve(
     files = [file for file in found if not is_output(file, out)]
     with ExitStack() as stack:
         resolver = _load(model) if model else stack.enter_context(connection.client(str(server)))
-        total = _check(files, inputs, out, earlier=set(found) - set(files))
+        total = _check(files, inputs, out, set(found) - set(files), resolver.check)
         documents = articles.read(files)
         if scope == "collection":
             results = linked(lambda given: resolver.stream(given, scope), documents, total)
@@ -87,16 +87,19 @@ def _load(model: Path) -> "Resolver":
 
 
 def _check(
-    files: Sequence[Path], inputs: Sequence[Path], out: Path | None, earlier: set[Path]
+    files: Sequence[Path],
+    inputs: Sequence[Path],
+    out: Path | None,
+    earlier: set[Path],
+    check: Callable[["Document"], None],
 ) -> int | None:
     """Fail now rather than after an hour's work. Counts the documents, unless some are piped."""
     from evcoref.corpora import articles
-    from evcoref.runtime.limits import check_size
 
     stored = [file for file in files if file != STANDARD_INPUT and file.is_file()]
     ids = set()
     for document in counted(articles.read_ahead(stored), "Checking"):
-        check_size(document)
+        check(document)
         ids.add(document.id)
     as_article = out and out.suffix.lower() in articles.TEXT_SUFFIXES and lies_in(out, inputs)
     if as_article or not all(articles.is_result(file, ids) for file in earlier):

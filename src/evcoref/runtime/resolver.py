@@ -7,13 +7,14 @@ from typing import Any, get_args
 from evcoref.bundle.manifest import Linking, read_manifest, verify
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.config import Precision
-from evcoref.document import Document, Scope
+from evcoref.document import Document, Scope, as_documents
 from evcoref.errors import InputError
+from evcoref.features.language import language_of
 from evcoref.runtime.backend import Backend, open_backend
 from evcoref.runtime.chains import name_chains
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import Judge, blend
-from evcoref.runtime.limits import accepted, check_size
+from evcoref.runtime.limits import check_size
 from evcoref.runtime.reading import Reader, Reading
 from evcoref.runtime.spool import spooled
 
@@ -27,6 +28,7 @@ class Resolver:
         backend: Backend,
     ) -> None:
         self.linking, self.backend = linking, backend
+        self._languages = encoder.spec.languages
         self.reader = Reader(encoder, backend)
         self.judge = Judge(judge, backend) if judge else None
 
@@ -48,7 +50,10 @@ class Resolver:
 
         With `scope="collection"` chains also run between documents.
         """
-        return list(self.stream(accepted(texts_or_documents), scope))
+        documents = as_documents(texts_or_documents)
+        for document in documents:  # One fault refuses them all, before any work.
+            self.check(document)
+        return list(self.link(map(self.reader.read, documents), scope))
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one at a
@@ -57,7 +62,7 @@ class Resolver:
 
     def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
-        self._check(scope)
+        self._check_scope(scope)
         if scope == "document":
             return (done for reading in readings for done in self._link([reading], scope))
         return self._link_collection(readings)
@@ -81,7 +86,12 @@ class Resolver:
         check_size(document)
         return self.reader.read(document)
 
-    def _check(self, scope: Scope) -> None:
+    def check(self, document: Document) -> None:
+        """Refuse a document that is too large, or in a language that the model does not know."""
+        check_size(document)
+        language_of(document, self._languages)
+
+    def _check_scope(self, scope: Scope) -> None:
         if scope not in get_args(Scope):
             raise InputError("unknown scope. Choose `document` or `collection`.")
         if scope not in self.linking:

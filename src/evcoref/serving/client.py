@@ -11,6 +11,7 @@ from tritonclient.utils import InferenceServerException
 
 from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
+from evcoref.runtime.limits import check_size
 from evcoref.serving.connection import connection_options
 from evcoref.serving.exchange import Answer, Exchange, Steps
 from evcoref.serving.tls import Tls
@@ -20,6 +21,7 @@ Inputs = str | Document | Iterable[Any]
 
 class _Connected:
     _connect: Any
+    check = staticmethod(check_size)
 
     def __init__(
         self,

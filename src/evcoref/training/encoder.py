@@ -108,7 +108,8 @@ class EncoderTask(Task):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         examples = [self.data.examples[n] for n in batch.documents]
         offsets = np.cumsum([0, *(len(example.tags) for example in examples)]).tolist()
-        states, trigger_loss = self._read(examples, offsets)
+        hidden = (torch.rand(offsets[-1]) < self.params.word_dropout).numpy()
+        states, trigger_loss = self._read(examples, offsets, hidden)
         losses = {"triggers": trigger_loss}
         losses |= dict.fromkeys(("types", "roles", "circle", "pairs"), trigger_loss * 0)
         sites = [s.shifted(at) for e, at in zip(examples, offsets, strict=False) for s in e.sites]
@@ -119,18 +120,22 @@ class EncoderTask(Task):
             labels = tensors({"types": types, "roles": roles}, self)
             losses["types"] = label_loss(output.types, labels["types"])
             losses["roles"] = label_loss(output.roles, labels["roles"])
-            losses |= self._pair_losses(output.vectors, output.kinds, batch)
+            seen = np.array([not hidden[site.trigger].any() for site in sites])
+            losses |= self._pair_losses(output.vectors, output.kinds, batch, seen)
         weights = {"circle": self.params.circle_weight, "pairs": self.params.pair_weight}
         weights["types"] = 0.3
         total = torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
         return {"loss": total, **losses}
 
-    def _read(self, examples: list[Example], offsets: list[int]) -> tuple[Tensor, Tensor]:
+    def _read(
+        self, examples: list[Example], offsets: list[int], hidden: np.ndarray
+    ) -> tuple[Tensor, Tensor]:
         """The states of all tokens of all examples in a row, and the trigger loss."""
         columns = {
             name: np.concatenate([e.columns[name] for e in examples])
             for name in examples[0].columns
         }
+        columns["input_ids"][hidden] = self.parts.spec.special.mask
         windows = [
             range(window.start + offset, window.stop + offset)
             for example, offset in zip(examples, offsets, strict=False)
@@ -149,11 +154,16 @@ class EncoderTask(Task):
         given = tensors({"place": place, "tags": tags}, self)
         states = read[0].new_zeros(offsets[-1], read[0].shape[-1])
         states = states.index_copy(0, given["place"], torch.cat(read))
-        return states, label_loss(torch.cat(triggers), given["tags"])
+        return states, label_loss(torch.cat(triggers), given["tags"], self.params.label_smoothing)
 
     @full_precision
-    def _pair_losses(self, vectors: Tensor, kinds: Tensor, batch: Batch) -> dict[str, Tensor]:
-        given = tensors(self.data.pairs(batch, vectors.detach().cpu().numpy()), self)
+    def _pair_losses(
+        self, vectors: Tensor, kinds: Tensor, batch: Batch, seen: np.ndarray
+    ) -> dict[str, Tensor]:
+        """Over the pairs of `seen` mentions: a hidden trigger would teach distrust of cosines."""
+        arrays = self.data.pairs(batch, vectors.detach().cpu().numpy())
+        keep = seen[arrays["pairs"]].all(axis=1)
+        given = tensors({name: array[keep] for name, array in arrays.items()}, self)
         pairs = given["pairs"]
         if not len(pairs):
             return {}

@@ -42,9 +42,13 @@ def judge_loss(losses: Mapping[str, Tensor]) -> Tensor:
     return torch.stack([torch.stack(kind).mean() for kind in present if kind]).log1p().sum()
 
 
-def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+def label_loss(logits: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
     """Mean cross entropy over the places that have a label; zero if none has."""
     total = functional.cross_entropy(
-        logits.float().flatten(0, -2), labels.flatten(), ignore_index=IGNORED, reduction="sum"
+        logits.float().flatten(0, -2),
+        labels.flatten(),
+        ignore_index=IGNORED,
+        reduction="sum",
+        label_smoothing=smoothing,
     )
     return total / (labels != IGNORED).sum().clamp(min=1)
