@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from evcoref.runtime.resolver import Resolver
     from evcoref.serving.client import AsyncClient, Client
 
-__all__ = ["AsyncClient", "Client", "Document", "Event", "Mention", "Resolver", "list_events", "show"]
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "Document",
+    "Event",
+    "Mention",
+    "Resolver",
+    "list_events",
+    "show",
+]
 
 _HOMES = {
     "AsyncClient": "evcoref.serving.client",

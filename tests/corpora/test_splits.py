@@ -23,9 +23,9 @@ def splits(documents):
 
 
 def test_missing_splits_are_filled_by_story_whatever_the_order():
-    documents = stories(20, size=2)
+    documents = stories(1000, size=2)
     found = splits(documents)
-    assert Counter(found) == {"train": 32, "dev": 4, "test": 4}
+    assert Counter(found) == pytest.approx({"train": 1600, "dev": 200, "test": 200}, abs=60)
     assert found[::2] == found[1::2]
     assert splits(documents[::-1]) == found[::-1]
 
@@ -33,7 +33,12 @@ def test_missing_splits_are_filled_by_story_whatever_the_order():
 @pytest.mark.parametrize("rest", [None, "train"])
 def test_a_test_split_is_left_as_it_is_and_dev_comes_from_the_rest(rest):
     found = splits(stories(3, split="test") + stories(10, split=rest))
-    assert (found[:3], Counter(found[3:])) == (["test"] * 3, {"train": 9, "dev": 1})
+    assert (found[:3], set(found[3:])) == (["test"] * 3, {"train", "dev"})
+
+
+def test_new_stories_leave_the_old_splits_as_they_were():
+    documents = stories(300, size=2)
+    assert splits(documents)[:200] == splits(documents[:200])
 
 
 def test_the_largest_story_and_documents_without_links_train():

@@ -51,16 +51,26 @@ def connection_options(command: Command) -> Command:
         show_default=True,
         help="While the server is unreachable.",
     )
+    @tls_options
+    @wraps(command)
+    def connected(timeout: float, retries: int, tls: "Tls | None", **others: Any) -> Any:
+        return command(connection=Connection(timeout, retries, tls), **others)
+
+    return connected
+
+
+def tls_options(command: Command) -> Command:
+    """Adds a client's TLS options, and passes them to `command` as one argument, `tls`."""
+
     @click.option("--tls", is_flag=True, help="Use TLS. Each --tls-* option implies it.")
     @pem_option("--tls-ca", "Trust this authority, not the public ones.", "EVCOREF_TLS_CA")
     @pem_option("--tls-cert", "This client's certificate, for mutual TLS.", "EVCOREF_TLS_CERT")
     @pem_option("--tls-key", "Its private key.", "EVCOREF_TLS_KEY")
     @wraps(command)
-    def connected(timeout: float, retries: int, tls: bool, **others: Any) -> Any:
+    def secured(tls: bool, **others: Any) -> Any:
         from evcoref.serving.tls import Tls
 
         files = [others.pop(name) for name in ("tls_ca", "tls_cert", "tls_key")]
-        secured = Tls(*files) if tls or any(files) else None
-        return command(connection=Connection(timeout, retries, secured), **others)
+        return command(tls=Tls(*files) if tls or any(files) else None, **others)
 
-    return connected
+    return secured

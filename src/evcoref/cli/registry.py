@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evcoref.cli.connection import Command, pem_option
+from evcoref.cli.connection import Command, tls_options
+from evcoref.cli.repository import gpu_for
 from evcoref.cli.serve import instances_option
 from evcoref.cli.terminal import emit
 
@@ -53,10 +54,7 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         help="What that server runs on. The default is cpu.",
     )
     @instances_option
-    @click.option("--tls", is_flag=True, help="Use TLS. Each --tls-* option implies it.")
-    @pem_option("--tls-ca", "The authority that signed the server's certificate.", "EVCOREF_TLS_CA")
-    @pem_option("--tls-cert", "A certificate of your own, for mutual TLS.", "EVCOREF_TLS_CERT")
-    @pem_option("--tls-key", "Its private key.", "EVCOREF_TLS_KEY")
+    @tls_options
     @wraps(change)
     def command(
         location: str,
@@ -65,17 +63,15 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         repository: Path | None,
         device: str,
         instances: int | None,
-        tls: bool,
+        tls: "Tls | None",
         **arguments: Any,
     ) -> None:
         from evcoref.registry.errors import ConflictError
         from evcoref.registry.release import release
-        from evcoref.serving.tls import Tls
 
-        rollout, files = None, [arguments.pop(f"tls_{name}") for name in ("ca", "cert", "key")]
+        rollout = None
         if server and repository:
-            secured = Tls(*files) if tls or any(files) else None
-            rollout = open_rollout(server, repository, secured, device, instances)
+            rollout = open_rollout(server, repository, tls, device, instances)
         elif server or repository:
             raise click.UsageError("--server and --repository go together.")
         old = (opened := _open(location)).pointer()
@@ -205,15 +201,9 @@ def rollback(pointer: "Pointer", reason: str) -> "Pointer":
 def open_rollout(
     address: str, repository: Path, tls: "Tls | None", device: str, instances: int | None
 ) -> "Rollout":
-    from evcoref.serving.repository import Gpu
     from evcoref.serving.rollout import Rollout
 
-    gpu = Gpu(tensorrt=True) if device == "tensorrt" else None
-    if device == "cuda":
-        from evcoref.export.half import halve
-
-        gpu = Gpu(halve)
-    return Rollout(address, repository, tls=tls, gpu=gpu, instances=instances)
+    return Rollout(address, repository, tls=tls, gpu=gpu_for(device), instances=instances)
 
 
 def _open(location: str, create: bool = False) -> "Registry":

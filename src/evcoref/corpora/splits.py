@@ -42,18 +42,28 @@ def _held_out(documents: Sequence[Document], missing: Sequence[Split]) -> dict[i
             break
     else:
         raise _too_few(stories, needed)
-    stories.sort(key=lambda story: min(_fingerprint(documents[n]) for n in story))
-    stories.remove(max(stories, key=len))  # It trains: one story can be most of a corpus.
-    # Each kind is dealt apart, so that dev can tune `collection` scope if the corpus allows it.
-    several = [story for story in stories if len(story) > 1]
-    single = [story for story in stories if len(story) == 1]
-    held: dict[int, Split] = {}
-    for kind in (several, single):
-        size = max(1, round(_HELD_OUT * len(kind)))
-        for turn, split in enumerate(missing):
-            held |= {n: split for story in kind[turn * size : (turn + 1) * size] for n in story}
-        missing = missing[::-1]  # With one story of each kind, both splits get one.
-    return held
+    largest = max(stories, key=len)
+    # One story can be most of a corpus, and then it trains.
+    if 2 * len(largest) > sum(map(len, stories)):
+        stories.remove(largest)
+    # A story's lot depends on no other, so a corpus that grows keeps its old splits.
+    lots = sorted((_lot([documents[n] for n in story]), story) for story in stories)
+    dealt = {
+        split: [story for lot, story in lots if int(lot / _HELD_OUT) == turn]
+        for turn, split in enumerate(missing)
+    }
+    # In a small corpus chance may leave a split with no story, or with none of several documents,
+    # which dev needs to tune `collection` scope.
+    spare = [story for lot, story in lots if int(lot / _HELD_OUT) >= len(missing)]
+    if len(spare) <= len(missing):
+        dealt, spare = {split: [] for split in missing}, [story for _, story in lots]
+    for size in (2, 1):
+        for own in dealt.values():
+            found = next((story for story in spare if len(story) >= size), None)
+            if found and all(len(story) < size for story in own) and (spare[1:] or not own):
+                own.append(found)
+                spare.remove(found)
+    return {n: split for split, own in dealt.items() for story in own for n in story}
 
 
 def _has_link(story: Story, documents: Sequence[Document]) -> bool:
@@ -78,5 +88,7 @@ def _too_few(stories: Sequence[Story], needed: int) -> InputError:
     )
 
 
-def _fingerprint(document: Document) -> bytes:
-    return hashlib.sha256(document.text.encode()).digest()
+def _lot(story: Sequence[Document]) -> float:
+    """Even between 0 and 1. Hashed twice, for the least of many hashes is small."""
+    least = min(hashlib.sha256(document.text.encode()).digest() for document in story)
+    return int.from_bytes(hashlib.sha256(least).digest()) / 2**256

@@ -52,10 +52,10 @@ def name_chains(
     named = 0
     for group in groups:
         chains = Chains.of(group.links, linking)
-        ends = np.cumsum([len(reading.mentions) for reading in group.readings])
-        columns = np.split(named + chains.labels, ends), np.split(chains.confidence(linking), ends)
-        for reading, labels, confidences in zip(group.readings, *columns, strict=False):
-            found[reading.key] = labels, confidences
+        labels, confidences, start = named + chains.labels, chains.confidence(linking), 0
+        for reading in group.readings:
+            own = slice(start, start := start + len(reading.mentions))
+            found[reading.key] = labels[own], confidences[own]
         named += group.links.count
     numbers: dict[int, int] = {}
     for reading in readings:

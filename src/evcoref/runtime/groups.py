@@ -9,11 +9,12 @@ from evcoref.clustering.gold import members
 from evcoref.clustering.linkage import Links, cluster
 from evcoref.document import Scope
 from evcoref.features.neighbours import all_pairs, candidate_pairs, products
-from evcoref.features.pairs import BATCH_PAIRS, pair_features
+from evcoref.features.pairs import BATCH_PAIRS, VIEWS, pair_features
 from evcoref.features.stories import StoryVectors, story_vectors
 from evcoref.features.support import probability, support_features
 from evcoref.runtime.backend import Backend
 from evcoref.runtime.reading import Reading
+from evcoref.runtime.spool import Selection
 
 SMALL_GROUP = 512
 """Up to this many mentions, every pair is scored."""
@@ -59,14 +60,20 @@ def first_scores(
     group: Sequence[Reading], stories: StoryVectors, backend: Backend, every_pair: bool = False
 ) -> Links:
     """The pair head's scores, each made without regard to any other pair."""
-    vectors = np.concatenate([reading.vectors for reading in group])
-    kinds, count = np.concatenate([reading.kinds for reading in group]), len(vectors)
+    profiles, own_kinds, stacked = [], [], bytearray()
+    for reading in group:  # Joining a list of vectors would hold them twice.
+        profiles.append(reading.profile)
+        own_kinds.append(reading.kinds)
+        stacked += reading.vectors.tobytes()
+    kinds = np.concatenate(own_kinds)
+    count = len(kinds)
+    vectors = np.frombuffer(stacked, np.float32).reshape(count, VIEWS, -1)
     if every_pair or count <= SMALL_GROUP:
         pairs = all_pairs(count)
     else:
-        pairs = candidate_pairs(vectors[:, :2].reshape(count, -1), CANDIDATES)
+        pairs = candidate_pairs(vectors[:, 0] + vectors[:, 1], CANDIDATES)
     scores, done = np.empty(len(pairs), np.float32), 0
-    for features in pair_features([reading.profile for reading in group], stories, vectors, pairs):
+    for features in pair_features(profiles, stories, vectors, pairs):
         batch = slice(done, done := done + len(features))
         inputs = {"features": features, "kinds": kinds[pairs[batch]]}
         scores[batch] = probability(backend.run("pairs", inputs)["logits"])
@@ -75,11 +82,11 @@ def first_scores(
 
 def related(
     readings: Sequence[Reading], scope: Scope, alike: float = _RELATED
-) -> Iterator[tuple[list[Reading], StoryVectors]]:
+) -> Iterator[tuple[Sequence[Reading], StoryVectors]]:
     """The documents with mentions, in groups. Neither their ids nor their order plays a part.
 
-    Of the copies of an article in a collection, only one is in a group. `readings` may be on disk:
-    no more than a group is held at once.
+    Of the copies of an article in a collection, only one is in a group. If `readings` are on
+    disk, they stay there.
     """
     if scope == "document":
         yield from (([r], story_vectors([r.profile.bag])) for r in readings if r.mentions)
@@ -92,4 +99,4 @@ def related(
     pairs = candidate_pairs(stories.shared, _NEAR_DOCUMENTS)
     links = Links(len(order), pairs, products(stories.shared, pairs))
     for group in members(cluster(links, alike, "average")):
-        yield [readings[order[n]] for n in group], stories[group]
+        yield Selection(readings, [order[n] for n in group]), stories[group]

@@ -26,6 +26,17 @@ class _Spool(Sequence[Reading]):
         return pickle.load(self._file)
 
 
+class Selection(Sequence[Reading]):
+    def __init__(self, readings: Sequence[Reading], numbers: Sequence[int]) -> None:
+        self._readings, self._numbers = readings, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._readings[self._numbers[number]]
+
+
 @contextmanager
 def spooled(readings: Iterable[Reading]) -> Iterator[Sequence[Reading]]:
     """The file has no name: no one else reads or writes it, and it goes when the process does."""
