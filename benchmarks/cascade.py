@@ -1,4 +1,4 @@
-"""F1 against time as the judge's budget grows: `python -m benchmarks.cascade MODEL CORPUS.jsonl`."""
+"""F1 against time, by the judge's budget: `python -m benchmarks.cascade MODEL CORPUS.jsonl`."""
 
 import random
 import time

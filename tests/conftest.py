@@ -7,6 +7,8 @@ from hypothesis import settings
 
 # Tiny models gain nothing from threads, and threads that wait spin away the servers' cores.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Some tests compare weights bit for bit, which CUDA does not repeat.
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 

@@ -96,8 +96,8 @@ def test_a_mention_in_text_without_tokens_is_kept(resolver):
 
 def test_an_event_at_the_start_and_end_of_a_very_long_document_is_compared(resolver):
     line = "A <fire> destroyed the mill in Alden."
-    endless = " ".join(["and then, so the neighbours and their old friends tell us at great length, "
-                        "all of them once more <met>"] * 2000)  # fmt: skip
+    clause = "and then, so the neighbours and their old friends tell us at great length, "
+    endless = f"{clause}all of them once more <met> " * 2000
     document = marked(f"{line}\n\n{endless}\n\n{line}", language="en")
     assert len(document.text) > 200_000
     [group] = resolver.score([resolver.read(document)], "document")
