@@ -67,20 +67,21 @@ ecbplus:
   evaluate:
     clustering: average
 
-# ECB+ at its most accurate: a large encoder, and a judge for the pairs that it is unsure of.
+# ECB+ at its most accurate: the same encoder, and a judge for the pairs that it is unsure of.
 ecbplus-best:
   ingest:
     sources:
     - format: ecbplus
   validation: {}
   encoder:
-    model: FacebookAI/roberta-large
-    layers: 18
-    epochs: 3
+    model: sentence-transformers/paraphrase-mpnet-base-v2
+    epochs: 6
     batch_size: 10
-    learning_rate: 0.00003
+    learning_rate: 0.00005
     head_learning_rate: 0.001
-    frozen_layers: 6
+    frozen_layers: 1
+    word_dropout: 0.1
+    label_smoothing: 0.05
     head_steps: 1000
     pair_weight: 2
     circle_weight: 0.03
@@ -287,6 +288,5 @@ encore:
     scopes: [document, collection]
     judged: all
     clustering: average
-    pull: 0
     triggers: [gold]
     backend: torch

@@ -72,8 +72,6 @@ class EncoderParams(TrainingParams):
     """In documents."""
     learning_rate: PositiveFloat = 1e-4
     head_learning_rate: PositiveFloat = 2e-3
-    layers: PositiveInt | None = None
-    """Keep only this many of the model's lowest layers. None is all."""
     window: Annotated[int, Field(ge=8)] = 128
     """In tokens."""
     packed: bool = False
@@ -164,8 +162,6 @@ class EvaluateParams(Section):
     scopes: tuple[Scope, ...] | None = None
     """None is `document`, and `collection` too where chains cross documents."""
     clustering: Clustering = "average"
-    pull: NonNegativeFloat = 0.06
-    """How much more readily average link adds to a long chain."""
     threshold: Share | None = None
     """None is tuned on dev."""
     judged: Judged = "uncertain"
@@ -183,7 +179,7 @@ class EvaluateParams(Section):
     precision: Precision | None = None
     """None is int8 if dev allows it."""
     int8_tolerance: NonNegativeFloat = 0.3
-    """The most CoNLL F1 that int8 may cost on dev and still be the default."""
+    """The most F1, of chains or of triggers, that int8 may cost on dev and still be the default."""
 
 
 class Params(Section):

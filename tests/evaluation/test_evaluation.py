@@ -98,5 +98,13 @@ def test_calibration_brings_confidence_to_the_share_that_is_right():
     documents = [marked(text.replace("|", f"|{n}-")) for n, text in enumerate(texts)]
     link = Links(2, np.array([[0, 1]]), np.float32([0.9]))
     groups = [Group([reading(document)], link) for document in documents]
-    assert calibration_error(groups, Linking(threshold=0.5)) == pytest.approx(30, abs=0.1)
-    assert calibration_error(groups, calibrated(groups, Linking(threshold=0.5))) < 1
+    plain = Linking(threshold=0.5)
+    assert calibration_error(groups, "document", plain) == pytest.approx(30, abs=0.1)
+    assert calibration_error(groups, "document", calibrated(groups, "document", plain)) < 1
+
+
+@pytest.mark.parametrize(("scope", "error"), [("document", 0), ("collection", 100)])
+def test_a_lone_mention_is_right_in_its_document_whatever_others_say_of_its_event(scope, error):
+    nothing = Links(1, np.empty((0, 2), np.int64), np.empty(0, np.float32))
+    groups = [Group([reading(marked(text))], nothing) for text in ("<a|1>", "<b|1>")]
+    assert calibration_error(groups, scope, Linking(threshold=0.5)) == error

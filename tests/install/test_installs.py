@@ -60,9 +60,8 @@ def test_the_manuals_page_trains_on_a_users_corpus_without_splits(training, tiny
         story = re.sub(r"@split \w+\n", "", file.read_text("utf-8"))
         (tmp_path / "stories" / file.name).write_text(story, "utf-8")
     shutil.copytree(ROOT / "examples/news", tmp_path / "news")
-    tiny = {
-        "sentence-transformers/paraphrase-mpnet-base-v2": f"{tiny_model('roberta')}\n  head_steps: 20"
-    }
+    real = "sentence-transformers/paraphrase-mpnet-base-v2"
+    tiny = {real: f"{tiny_model('roberta')}\n  head_steps: 20"}
     run_page("docs/training.md", tmp_path, tiny, training.programs)
     manifest = json.loads((tmp_path / "model/manifest.json").read_bytes())
     assert set(manifest["linking"]) == {"document", "collection"}

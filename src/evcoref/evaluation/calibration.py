@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 
 from evcoref.bundle.manifest import Calibration, Linking
 from evcoref.clustering.gold import chain_numbers, has_chains
+from evcoref.document import Scope
 from evcoref.features.support import logit
 from evcoref.features.tokens import Floats, Ints
 from evcoref.runtime.chains import Chains
@@ -19,31 +20,33 @@ from evcoref.runtime.groups import Group
 _BINS = 10
 
 
-def calibrated(groups: Sequence[Group], linking: Linking) -> Linking:
-    chains, right = _outcomes(groups, linking)
+def calibrated(groups: Sequence[Group], scope: Scope, linking: Linking) -> Linking:
+    chains, right = _outcomes(groups, scope, linking)
     kinds = {"alone": chains.alone, "linked": ~chains.alone}
     return linking.model_copy(
         update={kind: _fit(chains.evidence[own], right[own]) for kind, own in kinds.items()}
     )
 
 
-def calibration_error(groups: Sequence[Group], linking: Linking) -> float:
+def calibration_error(groups: Sequence[Group], scope: Scope, linking: Linking) -> float:
     """The mean gap between confidence and being right, over ten bands of confidence, in percent."""
-    chains, right = _outcomes(groups, linking)
+    chains, right = _outcomes(groups, scope, linking)
     confidence = chains.confidence(linking)
     gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - right)
     return float(100 * np.abs(gaps).sum() / max(len(right), 1))
 
 
-def _outcomes(groups: Sequence[Group], linking: Linking) -> tuple[Chains, Floats]:
+def _outcomes(groups: Sequence[Group], scope: Scope, linking: Linking) -> tuple[Chains, Floats]:
     """The labelled mentions of `groups`, and how right each is."""
     whole = Group.joined(groups)
     documents = [reading.gold for reading in whole.readings]
-    labelled = np.repeat(
-        list(map(has_chains, documents)), [len(d.mentions or ()) for d in documents]
-    )
+    home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
+    labelled = np.array(list(map(has_chains, documents)))[home]
     chains = Chains(*(column[labelled] for column in Chains.of(whole.links, linking)))
-    gold = chain_numbers(documents)[labelled]
+    gold = chain_numbers(documents)
+    if scope == "document":
+        gold = np.unique(gold * len(documents) + home, return_inverse=True)[1]
+    gold = gold[labelled]
     agreeing = _others(chains.labels * whole.links.count + gold)
     right = np.where(
         chains.alone, _others(gold) == 0, agreeing / _others(chains.labels).clip(min=1)

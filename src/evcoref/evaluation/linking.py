@@ -33,7 +33,6 @@ def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: Evalu
     linking = Linking(
         threshold=0.5,
         clustering=params.clustering,
-        pull=params.pull,
         judged=params.judged,
         budget=params.budget,
     )
@@ -51,17 +50,17 @@ def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: Evalu
     )
     # Of equal scores the lowest weight wins, so a judge that adds nothing is never run.
     best = max(options, key=lambda option: option.conll)
-    return replace(best, linking=calibrated(best.groups, best.linking))
+    return replace(best, linking=calibrated(best.groups, scope, best.linking))
 
 
 def with_threshold(
     groups: list[Group], scope: Scope, linking: Linking, threshold: float | None = None
 ) -> Tuned:
     """`linking` with this threshold, or else with the best."""
-    curve = scores_by_threshold(groups, scope, linking.clustering, pull=linking.pull)
+    curve = scores_by_threshold(groups, scope, linking.clustering)
     if threshold is None:
         threshold, conll = best_threshold([scores.conll for scores in curve])
     else:
-        [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold], linking.pull)
+        [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold])
         conll = scores.conll
     return Tuned(linking.model_copy(update={"threshold": threshold}), groups, conll, curve)

@@ -24,7 +24,6 @@ def scores_by_threshold(
     scope: Scope,
     method: Clustering = "average",
     thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
-    pull: float = 0,
 ) -> list[Scores]:
     """Singletons are counted."""
     whole = Group.joined(groups)
@@ -32,7 +31,7 @@ def scores_by_threshold(
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
     gold = chain_numbers(documents).tolist()
-    tree = merges(whole.links, min(thresholds), method, pull)
+    tree = merges(whole.links, min(thresholds), method)
     curve = []
     for threshold in thresholds:
         found = components(tree, threshold).tolist()
@@ -54,5 +53,5 @@ def best_threshold(curve: Sequence[float]) -> tuple[float, float]:
 
 
 def best_conll(groups: Sequence[Group], scope: Scope) -> tuple[float, float]:
-    """`best_threshold` for plain average link."""
+    """`best_threshold` for average link."""
     return best_threshold([scores.conll for scores in scores_by_threshold(groups, scope)])

@@ -19,7 +19,7 @@ _COLLECTIONS = [
     ["A [fire], a [blaze].", "A [fire]."],
     [_STORY + "It is " + "very " * 600 + "[late]."],
 ]
-_ARTICLES = 4
+_ARTICLES = 6
 
 Call = tuple[Arrays, Arrays]
 """A graph's inputs and outputs."""

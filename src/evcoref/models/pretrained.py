@@ -29,13 +29,9 @@ def from_hub(loader: Any, name: str, **options: Any) -> Any:
         ) from None
 
 
-def load_transformer(
-    loader: Any, name: str, attention_dropout: bool, layers: int | None = None
-) -> Any:
+def load_transformer(loader: Any, name: str, attention_dropout: bool) -> Any:
     """Without dropout inside attention PyTorch uses its fused kernel, also on a CPU."""
     config = from_hub(transformers.AutoConfig, name)
-    if layers:
-        config.num_hidden_layers = min(layers, config.num_hidden_layers)
     for field in () if attention_dropout else ("attention_probs_dropout_prob", "attention_dropout"):
         if hasattr(config, field):
             setattr(config, field, 0.0)

@@ -17,6 +17,7 @@ from evcoref.evaluation.linking import Tuned, tune
 from evcoref.evaluation.scores import Outcome
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
+from evcoref.metrics.documents import score_triggers
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
 from evcoref.runtime.backend import Backend, OnnxBackend
 from evcoref.runtime.chains import name_chains
@@ -34,13 +35,18 @@ class Candidate:
     resolver: Resolver
     dev: list[Reading]
     tuned: dict[Scope, Tuned]
+    trigger_f1: float
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {"triggers": self.trigger_f1, **{s: tuned.conll for s, tuned in self.tuned.items()}}
 
 
 def evaluate(params: Params, work: Workspace) -> None:
     settings, corpus = params.evaluate, Corpus.read(work.arguments)
     corpus = corpus.sample(settings.documents)
     candidates = {p: _candidate(p, corpus["dev"], settings, work) for p in _precisions(settings)}
-    on_dev = {p: {s: t.conll for s, t in c.tuned.items()} for p, c in candidates.items()}
+    on_dev = {precision: candidate.scores for precision, candidate in candidates.items()}
     precision = choose_precision(on_dev, settings.int8_tolerance)
     chosen = candidates[precision]
     resolver, given = chosen.resolver, params.arguments.extractor != "encoder"
@@ -66,12 +72,12 @@ def evaluate(params: Params, work: Workspace) -> None:
         groups = {scope: list(resolver.score(readings, scope)) for scope in chosen.tuned}
         test[triggers] = {s: scores(corpus["test"], readings, s, groups[s]) for s in groups}
         if triggers == "gold":
-            calibration = {s: calibration_error(groups[s], resolver.linking[s]) for s in groups}
+            calibration = {s: calibration_error(groups[s], s, resolver.linking[s]) for s in groups}
     results = {
         "backend": settings.backend,
         "documents": {"dev": len(corpus["dev"]), "test": len(corpus["test"])},
         "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
-        "dev_conll_by_precision": on_dev,
+        "dev_by_precision": on_dev,
         "test_calibration_error": calibration,
         "dev": {"gold": dev},
         "test": test,
@@ -87,11 +93,11 @@ def evaluate(params: Params, work: Workspace) -> None:
     write_json(work.metrics("evaluate"), headline(results))
 
 
-def choose_precision(dev: dict[Precision, dict[Scope, float]], tolerance: float) -> Precision:
+def choose_precision(dev: dict[Precision, dict[str, float]], tolerance: float) -> Precision:
     if len(dev) == 1:
         return next(iter(dev))
-    cost = max(dev["fp32"][scope] - dev["int8"][scope] for scope in dev["fp32"])
-    log.info("on dev, int8 costs at most %.2f CoNLL F1", cost)
+    cost = max(dev["fp32"][name] - dev["int8"][name] for name in dev["fp32"])
+    log.info("on dev, int8 costs at most %.2f F1", cost)
     return "int8" if cost <= tolerance else "fp32"
 
 
@@ -112,7 +118,8 @@ def _candidate(
     scopes = settings.scopes or scopes_of(dev)
     tuned = {scope: tune(resolver, readings, scope, settings) for scope in scopes}
     resolver.linking = {scope: result.linking for scope, result in tuned.items()}
-    return Candidate(resolver, readings, tuned)
+    found = [d.replace(mentions=resolver.reader.detect_in_annotated(d).mentions) for d in dev]
+    return Candidate(resolver, readings, tuned, score_triggers(dev, found).f1)
 
 
 def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:

@@ -44,9 +44,7 @@ def train_encoder(
     train: Sequence[Document], dev: Sequence[Document], params: EncoderParams, out: Path, run: Run
 ) -> None:
     torch.manual_seed(params.seed)
-    transformer = load_transformer(
-        transformers.AutoModel, params.model, params.attention_dropout, params.layers
-    )
+    transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
     vocabulary = load_vocabulary(params.model, transformer, params.window)
     languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
     linked = links_arguments(train)
