@@ -16,6 +16,7 @@ from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import Arrays, Backend
 from evcoref.runtime.groups import score_groups
+from evcoref.runtime.reading import Reading
 from evcoref.runtime.resolver import Resolver
 
 BUDGETS = 0, 0.25, 0.5, 1, 2, 3, None
@@ -46,7 +47,7 @@ def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[
     resolver = Resolver.load(model, backend=counting)
     linking, mentions = resolver.linking[scope], sum(len(d.mentions or ()) for d in documents)
     resolver.resolve(documents[:20], scope)  # Opens the graphs.
-    readings = []
+    readings: list[Reading] = []
     reading = seconds(lambda: readings.extend(map(resolver.read, documents)))
     for budget in BUDGETS:
         change = {"judged": "all"} if budget is None else {"budget": budget}

@@ -1,5 +1,6 @@
 """Every speed target, from one run: `python -m benchmarks.speed artifacts`. See docs/speed.md."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +11,10 @@ from typing import NamedTuple
 import click
 
 from benchmarks import baselines, growth, served
-from benchmarks.measuring import python, seconds
+from benchmarks.measuring import python
 from evcoref.bundle.manifest import read_manifest
 from evcoref.clustering.gold import gold_stories
-from evcoref.config import JudgeParams, Params
+from evcoref.config import JudgeParams, Params, Precision
 from evcoref.corpora import jsonl
 from evcoref.document import Document, Scope
 from evcoref.evaluation.comparison import markdown_table
@@ -65,14 +66,17 @@ class Bench:
             yield self._against_a("Cascade", self.cascade, "collection", "≥ 100×")
 
     def text(self) -> Iterator[Row]:
-        ours, trained = Resolver.load(self.work.model), Trained.load(self.work.encoder)
-        plain = Resolver(trained.encoder, None, ours.linking, trained.backend())
-        fast, fast_found = _timed(ours, self.raw, "document")
+        manifest, trained = read_manifest(self.work.model), Trained.load(self.work.encoder)
+        plain = Resolver(trained.encoder, None, manifest.linking, trained.backend())
         slow, slow_found = _timed(plain, self.raw, "document", one_by_one=True)
         bare = baselines.bare_seconds(self.work.model, self.raw)
-        f1 = f"{self._raw_f1(fast_found)}; B {self._raw_f1(slow_found)}"
-        yield Row("Raw text against B", f"{fast:.1f} s; B {slow:.1f} s", slow / fast, "≥ 4×", f1)
-        yield Row("Raw text against C", f"{fast:.1f} s; C {bare:.1f} s", 100 * bare / fast, "≥ 80%")
+        precisions: set[Precision] = {manifest.precision, "int8"}
+        for precision in sorted(precisions, reverse=True):
+            fast, found = _timed(Resolver.load(self.work.model, precision), self.raw, "document")
+            what = f"Raw text, {precision}{' (the default)' * (precision == manifest.precision)},"
+            f1 = f"{self._raw_f1(found)}; B {self._raw_f1(slow_found)}"
+            yield Row(f"{what} against B", f"{fast:.1f} s; B {slow:.1f} s", slow / fast, "≥ 4×", f1)
+            yield Row(f"{what} against C", f"C {bare:.1f} s", 100 * bare / fast, "≥ 80%")
 
     def grpc(self) -> Iterator[Row]:
         found = served.measure(self.work.model, self.raw)
@@ -153,8 +157,10 @@ def _timed(
     resolver: Resolver, documents: Sequence[Document], scope: Scope, one_by_one: bool = False
 ) -> tuple[float, list[Document]]:
     resolver.resolve(documents[:8], scope)  # Opens the graphs.
-    calls, found = [[d] for d in documents] if one_by_one else [documents], list[Document]()
-    return seconds(lambda: [found.extend(resolver.resolve(call, scope)) for call in calls]), found
+    calls = [[document] for document in documents] if one_by_one else [documents]
+    start = time.perf_counter()
+    found = [document for call in calls for document in resolver.resolve(call, scope)]
+    return time.perf_counter() - start, found
 
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {

@@ -17,7 +17,8 @@ from evcoref.document import Scope
 from evcoref.errors import ConfigError, explain
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Precision = Literal["fp32", "int8"]
+Precision = Literal["int8", "int8-blocks", "fp32"]
+"""The fastest first."""
 Clustering = Literal["average", "greedy"]
 Judged = Literal["uncertain", "all"]
 Structure = Literal["paragraph", "subsection", "location", "document"]
@@ -177,7 +178,7 @@ class EvaluateParams(Section):
     backend: Literal["onnx", "torch"] = "onnx"
     """`torch` scores the weights of the fp32 graphs, on a GPU if there is one."""
     precision: Precision | None = None
-    """None is int8 if dev allows it."""
+    """None is the fastest that dev allows."""
     int8_tolerance: NonNegativeFloat = 0.3
     """The most F1, of chains or of triggers, that int8 may cost on dev and still be the default."""
 

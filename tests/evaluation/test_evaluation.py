@@ -4,6 +4,7 @@ import pytest
 from evcoref import Resolver
 from evcoref.bundle.manifest import Linking, read_manifest
 from evcoref.clustering.linkage import Links
+from evcoref.config import EvaluateParams
 from evcoref.document import Argument
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
@@ -66,10 +67,16 @@ def test_the_threshold_is_the_middle_of_a_broad_hill_not_a_spike():
     assert best_threshold(curve) == (0.4, 80)
 
 
-@pytest.mark.parametrize(("int8", "chosen"), [(79.8, "int8"), (79.6, "fp32")])
-def test_int8_is_the_default_only_if_every_scope_can_afford_it(int8, chosen):
-    dev = {"fp32": {"document": 88, "collection": 80}, "int8": {"document": 89, "collection": int8}}
-    assert choose_precision(dev, 0.3) == chosen
+@pytest.mark.parametrize(
+    ("int8", "blocks", "chosen"),
+    [(79.8, 0, "int8"), (79.6, 79.8, "int8-blocks"), (79.6, 79.6, "fp32")],
+)
+def test_the_default_is_the_fastest_precision_that_every_figure_can_afford(int8, blocks, chosen):
+    dev = {
+        p: {"document": 89, "triggers": f1} for p, f1 in (("int8", int8), ("int8-blocks", blocks))
+    }
+    dev["fp32"] = {"document": 88, "triggers": 80}
+    assert choose_precision(dev.get, EvaluateParams())[0] == chosen
 
 
 @pytest.mark.parametrize("scope", ["document", "collection"])
@@ -88,7 +95,7 @@ def test_a_sample_of_the_corpus_is_the_same_every_time(trained):
 
 def test_no_graph_names_a_folder_of_the_machine_that_exported_it(bundle):
     graphs = list(bundle.glob("*/*.onnx"))
-    assert len(graphs) == 10
+    assert len(graphs) == 15
     assert not any(b"site-packages" in file.read_bytes() for file in graphs)
 
 

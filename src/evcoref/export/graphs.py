@@ -5,8 +5,8 @@ import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import onnx
@@ -14,19 +14,16 @@ import torch
 from torch import Tensor, nn
 
 from evcoref.bundle import manifest
+from evcoref.config import Precision
 from evcoref.errors import BundleError
 from evcoref.export.probes import Call
 from evcoref.export.quantize import quantize_blockwise, quantize_smoothed
 from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
 
-log = logging.getLogger(__name__)
-
 OPSET = 20
 TOLERANCE = 2e-3
 """The most that an fp32 graph's output may differ from PyTorch's."""
-ROUNDING = 0.15
-"""The most that the fast int8 graph may differ, as a root mean square relative to the output's."""
 
 _ONE_DYNAMIC_AXIS = {"states", "features", "kinds"}
 """The other inputs are [rows, length], and vary in both."""
@@ -44,34 +41,27 @@ class _Positional(nn.Module):
 def export_graph(
     name: str, module: nn.Module, calls: Sequence[Call], folder: Path
 ) -> tuple[manifest.Signature, float]:
-    """Write both precisions. Returns the signature, and how far fp32 is from PyTorch."""
+    """Write each precision. Returns the signature, and how far fp32 is from PyTorch."""
     transformer = getattr(module, "transformer", None)
     if transformer and transformer.config.model_type == "longformer":
         module.transformer = BandedRoberta(transformer)
-    fp32, int8 = (
-        folder / manifest.graph_file(name, "fp32"),
-        folder / manifest.graph_file(name, "int8"),
-    )
+    int8, blocks, fp32 = (folder / manifest.graph_file(name, p) for p in get_args(Precision))
+    for file in (int8, blocks, fp32):
+        file.parent.mkdir(parents=True, exist_ok=True)
     signature = _trace(module, calls, fp32)
-    outputs = chain.from_iterable(_beside_pytorch(fp32, calls))
-    error = float(np.max([np.abs(actual - expected).max() for actual, expected in outputs]))
+    error = _largest_error(fp32, calls)
     if not error <= TOLERANCE:
         raise BundleError(
             f"the exported {name} graph differs from PyTorch by {error:.2g}, and at most "
             f"{TOLERANCE} is allowed. This architecture does not export: choose another model."
         )
-    int8.parent.mkdir(exist_ok=True)
     if transformer is None:  # The small heads take no time, and rounding them costs accuracy.
         shutil.copyfile(fp32, int8)
+        shutil.copyfile(fp32, blocks)
     else:
         with _quiet():
             quantize_smoothed(fp32, int8, (inputs for inputs, _ in calls))
-            # The median, for some probes are nonsense on purpose.
-            rounding = np.median([_rounding(outputs) for outputs in _beside_pytorch(int8, calls)])
-            if not rounding <= ROUNDING:
-                quantize_blockwise(fp32, int8)
-        way = "smoothed" if rounding <= ROUNDING else "block by block"
-        log.info("smoothed int8 is %.3f from fp32, so it is quantised %s", rounding, way)
+            quantize_blockwise(fp32, blocks)
     return signature, error
 
 
@@ -83,7 +73,6 @@ def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sig
         dict.fromkeys(range(1 if name in _ONE_DYNAMIC_AXIS else 2), torch.export.Dim.DYNAMIC)
         for name in inputs
     )
-    file.parent.mkdir(parents=True, exist_ok=True)
     with _quiet():
         torch.onnx.export(
             _Positional(module, list(inputs)).eval(),
@@ -109,17 +98,15 @@ def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sig
     )
 
 
-def _beside_pytorch(file: Path, calls: Sequence[Call]) -> Iterator[list[np.ndarray]]:
-    """For each call and output, the graph's values stacked on PyTorch's, without padding."""
-    graph = OnnxGraph(file)
+def _largest_error(file: Path, calls: Sequence[Call]) -> float:
+    """How far the graph's outputs are from PyTorch's, on all that is not padding."""
+    graph, errors = OnnxGraph(file), []
     for inputs, expected in calls:
-        outputs = [np.stack([actual, expected[name]]) for name, actual in graph(inputs).items()]
-        per_token = "attention_mask" in inputs and outputs[0].ndim == 4
-        yield [both[:, inputs["attention_mask"] > 0] for both in outputs] if per_token else outputs
-
-
-def _rounding(outputs: list[np.ndarray]) -> float:
-    return max(np.sqrt(((a - b) ** 2).mean() / max(1, (b**2).mean())) for a, b in outputs)
+        for name, actual in graph(inputs).items():
+            error = np.abs(actual - expected[name])
+            per_token = "attention_mask" in inputs and error.ndim == 3
+            errors.append((error[inputs["attention_mask"] > 0] if per_token else error).max())
+    return float(np.max(errors))
 
 
 def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:

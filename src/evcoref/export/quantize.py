@@ -70,7 +70,7 @@ def _products(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
 
 def _peaks(model: onnx.ModelProto, scratch: Path, calls: Iterable[Arrays]) -> dict[str, np.ndarray]:
     """The largest size of each channel of each product's input."""
-    peaks = {node.input[0]: np.float32(1e-6) for node in _products(model.graph)}
+    peaks = {node.input[0]: np.full(1, 1e-6, np.float32) for node in _products(model.graph)}
     outputs = len(model.graph.output)
     model.graph.output.extend(map(helper.make_empty_tensor_value_info, peaks))
     onnx.save(model, scratch)

@@ -73,7 +73,7 @@ def _search(rows: Rows, targets: Rows, k: int) -> Ints:
         k = min(k, targets.shape[0])
         tables = (_table(rows[batch], targets) for batch in _batches(rows.shape[0]))
         return np.concatenate([np.argpartition(-t, k - 1, axis=1)[:, :k].copy() for t in tables])
-    if isinstance(rows, np.ndarray):
+    if isinstance(targets, np.ndarray):
         return _search_graph(rows, targets, k)
     # A report's few look-alikes share its rare words, which an inverted index finds and a graph
     # of near rows misses.

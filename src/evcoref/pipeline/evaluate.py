@@ -1,9 +1,10 @@
 """Choose thresholds and precision on dev, then score the graphs that will ship."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, get_args
 
 from evcoref.bundle.manifest import Linking, graph_file
 from evcoref.bundle.parts import load_parts
@@ -27,6 +28,8 @@ from evcoref.runtime.resolver import Resolver
 
 log = logging.getLogger(__name__)
 
+Figures = dict[str, float]
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -38,17 +41,16 @@ class Candidate:
     trigger_f1: float
 
     @property
-    def scores(self) -> dict[str, float]:
+    def scores(self) -> Figures:
         return {"triggers": self.trigger_f1, **{s: tuned.conll for s, tuned in self.tuned.items()}}
 
 
 def evaluate(params: Params, work: Workspace) -> None:
     settings, corpus = params.evaluate, Corpus.read(work.arguments)
     corpus = corpus.sample(settings.documents)
-    candidates = {p: _candidate(p, corpus["dev"], settings, work) for p in _precisions(settings)}
-    on_dev = {precision: candidate.scores for precision, candidate in candidates.items()}
-    precision = choose_precision(on_dev, settings.int8_tolerance)
-    chosen = candidates[precision]
+    candidate = cache(lambda precision: _candidate(precision, corpus["dev"], settings, work))
+    precision, on_dev = choose_precision(lambda precision: candidate(precision).scores, settings)
+    chosen = candidate(precision)
     resolver, given = chosen.resolver, params.arguments.extractor != "encoder"
     alike = {scope: tune_baseline(chosen.dev, scope) for scope in chosen.tuned}
 
@@ -93,18 +95,20 @@ def evaluate(params: Params, work: Workspace) -> None:
     write_json(work.metrics("evaluate"), headline(results))
 
 
-def choose_precision(dev: dict[Precision, dict[str, float]], tolerance: float) -> Precision:
-    if len(dev) == 1:
-        return next(iter(dev))
-    cost = max(dev["fp32"][name] - dev["int8"][name] for name in dev["fp32"])
-    log.info("on dev, int8 costs at most %.2f F1", cost)
-    return "int8" if cost <= tolerance else "fp32"
-
-
-def _precisions(settings: EvaluateParams) -> tuple[Precision, ...]:
-    if settings.backend == "torch":
-        return ("fp32",)
-    return (settings.precision,) if settings.precision else ("fp32", "int8")
+def choose_precision(
+    on_dev: Callable[[Precision], Figures], settings: EvaluateParams
+) -> tuple[Precision, dict[Precision, Figures]]:
+    """The fastest that costs no figure more than the tolerance, and the figures of those tried."""
+    if fixed := "fp32" if settings.backend == "torch" else settings.precision:
+        return fixed, {fixed: on_dev(fixed)}
+    tried: dict[Precision, Figures] = {"fp32": on_dev("fp32")}
+    for precision in get_args(Precision):
+        tried[precision] = on_dev(precision)
+        cost = max(figure - tried[precision][name] for name, figure in tried["fp32"].items())
+        log.info("on dev, %s costs at most %.2f F1", precision, cost)
+        if cost <= settings.int8_tolerance:
+            break
+    return precision, tried
 
 
 def _candidate(

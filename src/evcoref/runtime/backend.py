@@ -67,7 +67,7 @@ def open_backend(
 
     CUDA has no kernels for most of the int8 graphs' operators, so it gets the fp32 ones.
     """
-    cuda = precision != "int8" and _cuda_works(folder, manifest)
+    cuda = precision in (None, "fp32") and _cuda_works(folder, manifest)
     precision = "fp32" if cuda else precision or manifest.precision
     files = {graph: graph_file(graph, precision) for graph in manifest.graphs}
     verify(folder, manifest, files.values())
