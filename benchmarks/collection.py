@@ -7,6 +7,7 @@ other splits. Each collection goes through `evcoref resolve --scope collection`.
 import random
 import re
 import string
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -30,17 +31,25 @@ _COMMON = 20
 
 
 def many_stories(documents: Sequence[Document], rarity: Rarity) -> Iterator[Document]:
-    """The articles again and again, each time with their rarer words in another cipher."""
-    for turn in count():
-        letters = "".join(random.Random(turn).sample(string.ascii_lowercase, 26))
-        cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+    """The articles again and again, each time with their rarer words swapped for other ones."""
+    by_length = defaultdict(list)  # A word of the same length keeps the offsets.
+    for word in sorted({w.lower() for d in documents for w in _WORD.findall(d.text)}):
+        if rarity.frequency.get(lemma(word, "en"), 0) < _COMMON:
+            by_length[len(word)].append(word)
+    for chance in map(random.Random, count()):
+        swaps = {
+            a: b
+            for own in by_length.values()
+            for a, b in zip(own, chance.sample(own, len(own)), strict=True)
+        }
         for document in documents:
             kept = {at for m in document.mentions or () for at in range(m.start, m.end)}
             text = list(document.text)
-            for word in _WORD.finditer(document.text):
-                is_common = rarity.frequency.get(lemma(word[0], "en"), 0) >= _COMMON
-                if not is_common and word.start() not in kept:
-                    text[word.start() : word.end()] = word[0].translate(cipher)
+            for found in _WORD.finditer(document.text):
+                if found.start() not in kept and (other := swaps.get(found[0].lower())):
+                    text[found.start() : found.end()] = (
+                        other if found[0].islower() else other.title()
+                    )
             yield document.replace(text="".join(text))
 
 

@@ -25,7 +25,7 @@ from tests.flows.killed_run import directly
 TEXTS = ["A bomb exploded on Monday. The blast killed two.", "Police said the explosion hurt ten."]
 
 
-def until(condition, seconds=900):
+def until(condition, seconds=400):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -76,7 +76,7 @@ def trainers(parent):
     found = []
     for process in psutil.Process(parent.pid).children(recursive=True):
         try:
-            if process.cmdline()[-2:] == ["-m", "stages.train_encoder"]:
+            if "stages.train_encoder" in process.cmdline():
                 found.append(process)
         except psutil.Error:
             continue

@@ -1,4 +1,4 @@
-"""The trained models as ONNX graphs, in fp32 and int8."""
+"""The trained models as ONNX graphs, in each precision."""
 
 import logging
 
