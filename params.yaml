@@ -288,5 +288,6 @@ encore:
     scopes: [document, collection]
     judged: all
     clustering: average
+    pull: 0
     triggers: [gold]
     backend: torch

@@ -163,6 +163,8 @@ class EvaluateParams(Section):
     scopes: tuple[Scope, ...] | None = None
     """None is `document`, and `collection` too where chains cross documents."""
     clustering: Clustering = "average"
+    pull: NonNegativeFloat = 0.06
+    """How much more readily average link adds to a long chain."""
     threshold: Share | None = None
     """None is tuned on dev."""
     judged: Judged = "uncertain"

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +34,35 @@ def test_with_every_pair_scored_it_is_scipys_average_link(count, seed, threshold
     links = Links(count, pairs, scores)
     assert sorted(members(cluster(links, threshold, "average"))) == expected
     assert sorted(members(components(merges(links, 0.1, "average"), threshold))) == expected
+
+
+def slow_average_link(table, threshold, pull):
+    groups = [[n] for n in range(len(table))]
+
+    def worth(pair):
+        one, other = pair
+        size = min(max(len(one), len(other)), 16)
+        return table[np.ix_(one, other)].mean() + pull * np.log(size)
+
+    while len(groups) > 1 and worth(best := max(combinations(groups, 2), key=worth)) > threshold:
+        groups = [group for group in groups if group not in best] + [sorted(best[0] + best[1])]
+    return sorted(groups)
+
+
+@given(st.integers(2, 24), st.integers(0, 1000), st.sampled_from([0.55, 0.65, 0.75]))
+def test_a_long_chain_pulls_by_the_log_of_its_size(count, seed, threshold):
+    table = np.triu(np.random.default_rng(seed).random((count, count), np.float32), 1)
+    pairs = np.stack(np.triu_indices(count, 1), axis=1)
+    links = Links(count, pairs, table[*pairs.T])
+    expected = slow_average_link((table + table.T).astype(float), threshold, 0.08)
+    assert sorted(members(cluster(links, threshold, "average", 0.08))) == expected
+    assert sorted(members(components(merges(links, 0.1, "average", 0.08), threshold))) == expected
+
+
+def test_a_very_long_chain_does_not_take_in_what_plainly_differs():
+    pairs = np.array([(n, n + 1) for n in range(5000)])
+    scores = np.float32([0.9] * 4999 + [0.2])
+    assert len(members(cluster(Links(5001, pairs, scores), 0.5, "average", 0.06))) == 2
 
 
 def test_documents_that_chains_connect_are_one_story():

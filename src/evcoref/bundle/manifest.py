@@ -40,6 +40,7 @@ class Linking(Section):
 
     threshold: float
     clustering: Clustering = "average"
+    pull: float = 0
     judged: Judged = "uncertain"
     budget: float = 0
     judge_weight: float = 0

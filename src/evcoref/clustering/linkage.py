@@ -1,6 +1,7 @@
 """Average-link and greedy clustering over sparse pair scores."""
 
 import heapq
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy.sparse.csgraph import connected_components
 
 from evcoref.config import Clustering
 
+_LARGE = 16
+"""A chain's pull stops growing at this size, or a large enough chain would take in everything."""
 _AT_ONCE = 100_000
 
 
@@ -35,18 +38,25 @@ class Links:
         return np.bincount(self.pairs.ravel(), self.scores.repeat(2), self.count).astype(np.float32)
 
 
-def cluster(links: Links, threshold: float, method: Clustering) -> NDArray[np.int64]:
+def cluster(
+    links: Links, threshold: float, method: Clustering, pull: float = 0
+) -> NDArray[np.int64]:
     """A chain number for each item."""
-    return components(merges(links, threshold, method), threshold)
+    return components(merges(links, threshold, method, pull), threshold)
 
 
-def merges(links: Links, lowest: float, method: Clustering) -> Links:
-    """Links whose components above any threshold from `lowest` up are the method's chains."""
+def merges(links: Links, lowest: float, method: Clustering, pull: float = 0) -> Links:
+    """Links whose components above any threshold from `lowest` up are the method's chains.
+
+    Average link adds `pull` times the log of the larger chain's size to a mean score: a mention is
+    more likely to belong to an event that is mentioned often.
+    """
     if method == "greedy":
         return links.where(links.scores > lowest)
-    # An average above the threshold needs a score above it, so no chain leaves its component.
-    component = components(links, lowest)[links.pairs]
-    return _average_link(links.where(component[:, 0] == component[:, 1]), lowest)
+    bonus = [pull * math.log(max(size, 1)) for size in range(_LARGE + 1)]
+    # A mean above some value needs a score above it, so no chain leaves its component.
+    component = components(links, lowest - bonus[-1])[links.pairs]
+    return _average_link(links.where(component[:, 0] == component[:, 1]), lowest, bonus)
 
 
 def components(links: Links, threshold: float) -> NDArray[np.int64]:
@@ -55,33 +65,41 @@ def components(links: Links, threshold: float) -> NDArray[np.int64]:
     return connected_components(graph, directed=False)[1].astype(np.int64)
 
 
-def _average_link(links: Links, lowest: float) -> Links:
+def _average_link(links: Links, lowest: float, bonus: list[float]) -> Links:
     """Merge the two chains with the best mean over their scored pairs, again and again."""
-    edges = _edges(links)
+    edges, sizes = _edges(links), [1] * links.count
+
+    def worth(a: int, b: int) -> float:
+        edge = edges[a][b]
+        return edge.real / edge.imag + bonus[sizes[a] if sizes[a] > sizes[b] else sizes[b]]
+
     queue = [
-        (-edge.real, a, b, 1.0)
+        (-edge.real, a, b)
         for a, own in enumerate(edges)
         for b, edge in own.items()
         if a < b and edge.real > lowest
     ]
     heapq.heapify(queue)
-    pairs, means = [], []
+    pairs, heights = [], [math.inf]
     while queue:
-        negated, kept, gone, count = heapq.heappop(queue)
-        if edges[kept].get(gone, 0).imag != count:
+        negated, kept, gone = heapq.heappop(queue)
+        if gone not in edges[kept] or worth(kept, gone) != -negated:
             continue  # One of the two has merged since.
         pairs.append((kept, gone))
-        means.append(-negated)
+        heights.append(min(heights[-1], -negated))  # A higher threshold would have stopped before.
         if len(edges[kept]) < len(edges[gone]):
             kept, gone = gone, kept
         del edges[kept][gone], edges[gone][kept]
-        for other, edge in edges[gone].items():
+        moved, edges[gone] = edges[gone], {}
+        for other, edge in moved.items():
             del edges[other][gone]
-            edge = edges[kept][other] = edges[other][kept] = edge + edges[kept].get(other, 0)
-            if edge.real > lowest * edge.imag:
-                heapq.heappush(queue, (-edge.real / edge.imag, kept, other, edge.imag))
-        edges[gone] = {}
-    return Links(links.count, np.array(pairs, np.int64).reshape(-1, 2), np.array(means, np.float32))
+            edges[kept][other] = edges[other][kept] = edge + edges[kept].get(other, 0)
+        before, sizes[kept] = sizes[kept], min(sizes[kept] + sizes[gone], _LARGE)
+        for other in moved if bonus[before] == bonus[sizes[kept]] else edges[kept]:
+            if (value := worth(kept, other)) > lowest:
+                heapq.heappush(queue, (-value, kept, other))
+    table = np.array(pairs, np.int64).reshape(-1, 2)
+    return Links(links.count, table, np.array(heights[1:], np.float32))
 
 
 def _edges(links: Links) -> list[dict[int, complex]]:

@@ -33,6 +33,7 @@ def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: Evalu
     linking = Linking(
         threshold=0.5,
         clustering=params.clustering,
+        pull=params.pull,
         judged=params.judged,
         budget=params.budget,
     )
@@ -57,10 +58,10 @@ def with_threshold(
     groups: list[Group], scope: Scope, linking: Linking, threshold: float | None = None
 ) -> Tuned:
     """`linking` with this threshold, or else with the best."""
-    curve = scores_by_threshold(groups, scope, linking.clustering)
+    curve = scores_by_threshold(groups, scope, linking.clustering, pull=linking.pull)
     if threshold is None:
         threshold, conll = best_threshold([scores.conll for scores in curve])
     else:
-        [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold])
+        [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold], linking.pull)
         conll = scores.conll
     return Tuned(linking.model_copy(update={"threshold": threshold}), groups, conll, curve)

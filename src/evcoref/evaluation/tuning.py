@@ -24,6 +24,7 @@ def scores_by_threshold(
     scope: Scope,
     method: Clustering = "average",
     thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
+    pull: float = 0,
 ) -> list[Scores]:
     """Singletons are counted."""
     whole = Group.joined(groups)
@@ -31,7 +32,7 @@ def scores_by_threshold(
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
     gold = chain_numbers(documents).tolist()
-    tree = merges(whole.links, min(thresholds), method)
+    tree = merges(whole.links, min(thresholds), method, pull)
     curve = []
     for threshold in thresholds:
         found = components(tree, threshold).tolist()
@@ -53,5 +54,5 @@ def best_threshold(curve: Sequence[float]) -> tuple[float, float]:
 
 
 def best_conll(groups: Sequence[Group], scope: Scope) -> tuple[float, float]:
-    """`best_threshold` for average link."""
+    """`best_threshold` for plain average link."""
     return best_threshold([scores.conll for scores in scores_by_threshold(groups, scope)])

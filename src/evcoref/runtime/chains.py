@@ -24,7 +24,7 @@ class Chains(NamedTuple):
 
     @classmethod
     def of(cls, links: Links, linking: Linking) -> "Chains":
-        labels = cluster(links, linking.threshold, linking.clustering)
+        labels = cluster(links, linking.threshold, linking.clustering, linking.pull)
         inside = links.where(np.equal(*labels[links.pairs].T))
         counts = np.bincount(inside.pairs.ravel(), minlength=links.count)
         alone = counts == 0
