@@ -7,14 +7,14 @@ import pytest
 
 from tests.docs.runner import ROOT, run_page
 
-PAGES = ["docs/cli.md", "docs/library.md", "docs/scoring.md", "docs/formats/events.md"]
+PAGES = ["README.md", "docs/cli.md", "docs/library.md", "docs/scoring.md", "docs/formats/events.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, bundle, tmp_path):
     shutil.copytree(ROOT / "examples/news", tmp_path / "news")
     (tmp_path / "model").symlink_to(bundle)
-    run_page(page, tmp_path)
+    run_page(page, tmp_path, {"artifacts/model": "model", "examples/news": "news"})
 
 
 @pytest.mark.parametrize(

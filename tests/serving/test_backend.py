@@ -28,8 +28,8 @@ def test_a_gpu_build_runs_fp32_on_cuda_if_that_starts(
     opened = []
 
     class Session(onnxruntime.InferenceSession):
-        def __init__(self, file, options, providers):
-            super().__init__(file, options, [CPU])
+        def __init__(self, file, options, providers, **others):
+            super().__init__(file, options, [CPU], **others)
             self.get_providers = lambda: [p for p in providers if p in working]
             opened.append((Path(file).parent.name, providers[0]))
 

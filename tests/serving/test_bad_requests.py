@@ -79,6 +79,7 @@ def test_bad_requests_fail_alone_in_a_batch_with_good_ones(plain, bundle, articl
         assert_refused(bad, cause)
         assert good.result() == [{"documents": [expected]}]
     assert len(busy.result()[0]["documents"]) == 3 * len(articles)
+    send(plain, row(GOOD)).result()  # A batch is counted only after its last answer has gone.
     batches = plain.get_inference_statistics("evcoref").model_stats[0].batch_stats
     assert max(batch.batch_size for batch in batches) > 3
 
