@@ -14,7 +14,9 @@ PAGES = ["README.md", "docs/cli.md", "docs/library.md", "docs/scoring.md", "docs
 def test_the_examples_run(page, bundle, tmp_path):
     shutil.copytree(ROOT / "examples/news", tmp_path / "news")
     (tmp_path / "model").symlink_to(bundle)
-    run_page(page, tmp_path, {"artifacts/model": "model", "examples/news": "news"})
+    for folder in ("artifacts", "examples"):  # Where a checkout has the two.
+        (tmp_path / folder).symlink_to(tmp_path)
+    run_page(page, tmp_path)
 
 
 @pytest.mark.parametrize(
