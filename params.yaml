@@ -244,7 +244,7 @@ ecbplus-judge:
     clustering: greedy
     triggers: [gold]
     documents: 70
-    precision: int8-blocks
+    precision: int8-fine
 
 # The Dutch discourse model as published, on a WebAnno or INCEpTION export such as ENCORE's.
 encore:

@@ -2,7 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,10 +79,11 @@ def training_rate(
     return len(pairs) / seconds(lambda: list(map(step, batches)))
 
 
-def bare_seconds(model: Path, documents: Sequence[Document]) -> float:
+def bare(model: Path, documents: Sequence[Document]) -> list[Callable[[], object]]:
     """C: the encoder without its heads, with every matrix product in int8 and no care for accuracy.
 
-    It reads the same windows, in batches of one length that mix all the documents.
+    It reads the same windows, in batches of one length that mix all the documents. Of the two ways
+    to run it, all cores on each batch or a batch on each core, the faster counts.
     """
     parts, by_length = EncoderParts.load(model / "encoder"), defaultdict(list)
     for document in documents:
@@ -99,9 +101,15 @@ def bare_seconds(model: Path, documents: Sequence[Document]) -> float:
         inputs = list(calls[0])
         onnx.utils.extract_model(model / graph_file("encoder", "fp32"), file, inputs, ["states"])
         quantize_dynamic(file, file, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
-        graph = OnnxGraph(file, threads=usable_cores())
-    graph(calls[0])
-    return seconds(lambda: [graph(call) and None for call in calls])
+        wide, narrow = OnnxGraph(file), OnnxGraph(file, threads=1)
+    wide(calls[0])
+    narrow(calls[0])
+
+    def run(graph: OnnxGraph, at_once: int) -> None:
+        with ThreadPoolExecutor(at_once) as pool:
+            list(pool.map(lambda call: graph(call) and None, calls))
+
+    return [lambda: run(wide, 1), lambda: run(narrow, usable_cores())]
 
 
 def _task(params: JudgeParams, documents: Sequence[Document]) -> JudgeTask:

@@ -14,7 +14,7 @@ from evcoref.document import Document, Scope
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.backend import Arrays, Backend
+from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged
 from evcoref.runtime.groups import score_groups
 from evcoref.runtime.reading import Reading
 from evcoref.runtime.resolver import Resolver
@@ -32,13 +32,17 @@ class Point(NamedTuple):
     conll: float
 
 
-class Counting:
+class Counting(Backend):
     def __init__(self, backend: Backend) -> None:
         self._backend, self.judged = backend, 0
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
-        self.judged += len(arrays["input_ids"]) if graph == "judge" else 0
         return self._backend.run(graph, arrays)
+
+    def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
+        for tag, outputs in self._backend.run_all(graph, calls):
+            self.judged += len(outputs["logits"]) if graph == "judge" else 0
+            yield tag, outputs
 
 
 def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[Point]:
@@ -48,7 +52,7 @@ def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[
     linking, mentions = resolver.linking[scope], sum(len(d.mentions or ()) for d in documents)
     resolver.resolve(documents[:20], scope)  # Opens the graphs.
     readings: list[Reading] = []
-    reading = seconds(lambda: readings.extend(map(resolver.read, documents)))
+    reading = seconds(lambda: readings.extend(resolver.read(documents)))
     for budget in BUDGETS:
         change = {"judged": "all"} if budget is None else {"budget": budget}
         resolver.linking, counting.judged = {scope: linking.model_copy(update=change)}, 0
@@ -62,7 +66,7 @@ def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[
 def some_groups(model: Path, documents: Sequence[Document], pairs: int) -> list[Document]:
     """Random groups of related documents, for as long as they fit in `pairs`."""
     resolver = Resolver.load(model)
-    groups = list(score_groups(list(map(resolver.read, documents)), "collection", resolver.backend))
+    groups = list(score_groups(list(resolver.read(documents)), "collection", resolver.backend))
     chosen = []
     for group in random.Random(0).sample(groups, len(groups)):
         if (size := group.links.count * (group.links.count - 1) // 2) <= pairs:

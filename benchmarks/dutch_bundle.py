@@ -24,7 +24,7 @@ def main(model: Path, coref_event: Path) -> None:
         ("gold", resolver.reader.read),
         ("detected", resolver.reader.detect_in_annotated),
     ):
-        readings = list(map(read, key))
+        readings = list(read(key))
         systems = {
             "same lemma": (same_lemma(readings, "document", 0), Linking(threshold=0.5)),
             "bundle": (list(resolver.score(readings, "document")), resolver.linking["document"]),

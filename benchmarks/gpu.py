@@ -29,7 +29,7 @@ def scored(encoder: Path, documents: Sequence[Document], device: str) -> tuple[f
     reader, groups = Reader(trained.encoder, backend), list[Group]()
 
     def score() -> None:
-        groups[:] = score_groups(list(map(reader.read, documents)), "document", backend)
+        groups[:] = score_groups(list(reader.read(documents)), "document", backend)
 
     score()  # CUDA prepares its kernels for each new shape.
     return seconds(score), groups

@@ -3,8 +3,9 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 # A child's peak memory starts at its parent's, so a small process stands between.
@@ -26,6 +27,18 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def in_turns(
+    ways: Sequence[Callable[[], object]], before: Callable[[], object] = tuple, rounds: int = 3
+) -> list[float]:
+    """The median seconds of each way. A change in the machine's load falls on them all."""
+    times: list[list[float]] = [[] for _ in ways]
+    for _ in range(rounds):
+        for way, own in zip(ways, times, strict=True):
+            before()
+            own.append(seconds(way))
+    return list(map(median, times))
 
 
 def python(*arguments: object, folder: Path | None = None) -> Cost:

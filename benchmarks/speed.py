@@ -11,13 +11,14 @@ from typing import NamedTuple
 import click
 
 from benchmarks import baselines, growth, served
-from benchmarks.measuring import python
+from benchmarks.measuring import in_turns, python
 from evcoref.bundle.manifest import read_manifest
 from evcoref.clustering.gold import gold_stories
-from evcoref.config import JudgeParams, Params, Precision
+from evcoref.config import JudgeParams, Params
 from evcoref.corpora import jsonl
 from evcoref.document import Document, Scope
 from evcoref.evaluation.comparison import markdown_table
+from evcoref.features.words import lemma
 from evcoref.metrics.documents import score_documents, score_triggers
 from evcoref.models.trained import Trained
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
@@ -69,14 +70,14 @@ class Bench:
         manifest, trained = read_manifest(self.work.model), Trained.load(self.work.encoder)
         plain = Resolver(trained.encoder, None, manifest.linking, trained.backend())
         slow, slow_found = _timed(plain, self.raw, "document", one_by_one=True)
-        bare = baselines.bare_seconds(self.work.model, self.raw)
-        precisions: set[Precision] = {manifest.precision, "int8"}
-        for precision in sorted(precisions, reverse=True):
-            fast, found = _timed(Resolver.load(self.work.model, precision), self.raw, "document")
-            what = f"Raw text, {precision}{' (the default)' * (precision == manifest.precision)},"
-            f1 = f"{self._raw_f1(found)}; B {self._raw_f1(slow_found)}"
-            yield Row(f"{what} against B", f"{fast:.1f} s; B {slow:.1f} s", slow / fast, "≥ 4×", f1)
-            yield Row(f"{what} against C", f"C {bare:.1f} s", 100 * bare / fast, "≥ 80%")
+        resolver = Resolver.load(self.work.model)
+        found = resolver.resolve(self.raw)
+        ways = [lambda: resolver.resolve(self.raw), *baselines.bare(self.work.model, self.raw)]
+        fast, *bare = in_turns(ways, before=lemma.cache_clear)
+        f1 = f"{self._raw_f1(found)}; B {self._raw_f1(slow_found)}"
+        yield Row("Raw text against B", f"{fast:.1f} s; B {slow:.1f} s", slow / fast, "≥ 4×", f1)
+        times = f"{fast:.1f} s; C {bare[0]:.1f} s on all cores, {bare[1]:.1f} s in lanes"
+        yield Row("Raw text against C", times, 100 * min(bare) / fast, "≥ 80%")
 
     def grpc(self) -> Iterator[Row]:
         found = served.measure(self.work.model, self.raw)

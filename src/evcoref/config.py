@@ -17,7 +17,7 @@ from evcoref.document import Scope
 from evcoref.errors import ConfigError, explain
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Precision = Literal["int8", "int8-blocks", "fp32"]
+Precision = Literal["int8", "int8-fine", "fp32"]
 """The fastest first."""
 Clustering = Literal["average", "greedy"]
 Judged = Literal["uncertain", "all"]

@@ -7,7 +7,7 @@ from evcoref import Resolver
 from evcoref.bundle.manifest import read_manifest
 from evcoref.export.half import halve
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.backend import OnnxGraph, open_backend
+from evcoref.runtime.backend import Backend, OnnxGraph, open_backend
 
 
 @pytest.fixture(scope="module")
@@ -15,7 +15,7 @@ def calls(trained, bundle):
     """The last inputs and outputs of each fp32 graph, on real text."""
     seen, backend = {}, open_backend(bundle, read_manifest(bundle), "fp32")
 
-    class Recording:
+    class Recording(Backend):
         def run(self, graph, arrays):
             seen[graph] = arrays, backend.run(graph, arrays)
             return seen[graph][1]

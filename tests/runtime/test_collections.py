@@ -38,7 +38,7 @@ def test_a_copy_with_other_blanks_is_a_copy_and_one_with_other_mentions_is_not(r
         "A  <fire> began.\r\nIt <grew>. ",
         "A fire <began>.\nIt <grew>.",
     ]
-    one, same, other = (resolver.read(marked(text, language="en")).key for text in texts)
+    one, same, other = (r.key for r in resolver.read(marked(t, language="en") for t in texts))
     assert one == same != other
 
 

@@ -12,6 +12,7 @@ from evcoref.bundle.manifest import Linking
 from evcoref.clustering.linkage import Links
 from evcoref.errors import BundleError, InputError
 from evcoref.runtime import limits
+from evcoref.runtime.backend import Backend
 from evcoref.runtime.judging import uncertain
 from tests.builders.documents import chains_of, marked, span_of
 from tests.builders.models import sample_documents
@@ -100,7 +101,7 @@ def test_an_event_at_the_start_and_end_of_a_very_long_document_is_compared(resol
     endless = f"{clause}all of them once more <met> " * 2000
     document = marked(f"{line}\n\n{endless}\n\n{line}", language="en")
     assert len(document.text) > 200_000
-    [group] = resolver.score([resolver.read(document)], "document")
+    [group] = resolver.score(list(resolver.read([document])), "document")
     assert [0, 2001] in group.links.pairs.tolist()
     assert len(group.links.pairs) <= 64 * 2002
     [found] = resolver.resolve(document)
@@ -115,7 +116,7 @@ def test_the_judge_gets_no_sure_pairs_and_first_those_on_which_most_depends():
     assert uncertain(links, budget=9).tolist() == [0, 1]
 
 
-class Counting:
+class Counting(Backend):
     def __init__(self, backend):
         self.backend, self.judged = backend, 0
 

@@ -45,7 +45,7 @@ def test_a_corpus_without_types_or_arguments_gives_a_model_that_invents_none(tin
     ]
     train(tmp_path, bare, model=tiny_model("bert"))
     with quick_reader(tmp_path / "encoder") as reader:
-        assert {(m.type, m.arguments) for m in reader.read(bare[0]).mentions} == {(None, ())}
+        assert {(m.type, m.arguments) for m in next(reader.read(bare)).mentions} == {(None, ())}
 
 
 def test_a_missing_model_or_too_long_a_window_is_named(tiny_model, tmp_path):

@@ -17,7 +17,7 @@ from evcoref.bundle import manifest
 from evcoref.config import Precision
 from evcoref.errors import BundleError
 from evcoref.export.probes import Call
-from evcoref.export.quantize import quantize_blockwise, quantize_smoothed
+from evcoref.export.quantize import observe, quantize
 from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
 
@@ -45,8 +45,8 @@ def export_graph(
     transformer = getattr(module, "transformer", None)
     if transformer and transformer.config.model_type == "longformer":
         module.transformer = BandedRoberta(transformer)
-    int8, blocks, fp32 = (folder / manifest.graph_file(name, p) for p in get_args(Precision))
-    for file in (int8, blocks, fp32):
+    int8, fine, fp32 = (folder / manifest.graph_file(name, p) for p in get_args(Precision))
+    for file in (int8, fine, fp32):
         file.parent.mkdir(parents=True, exist_ok=True)
     signature = _trace(module, calls, fp32)
     error = _largest_error(fp32, calls)
@@ -57,11 +57,12 @@ def export_graph(
         )
     if transformer is None:  # The small heads take no time, and rounding them costs accuracy.
         shutil.copyfile(fp32, int8)
-        shutil.copyfile(fp32, blocks)
+        shutil.copyfile(fp32, fine)
     else:
-        with _quiet():
-            quantize_smoothed(fp32, int8, (inputs for inputs, _ in calls))
-            quantize_blockwise(fp32, blocks)
+        model = onnx.load(fp32)
+        seen = observe(model, (inputs for inputs, _ in calls))
+        onnx.save(quantize(model, seen, fine=False), int8)
+        onnx.save(quantize(model, seen, fine=True), fine)
     return signature, error
 
 

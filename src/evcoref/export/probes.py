@@ -25,7 +25,7 @@ Call = tuple[Arrays, Arrays]
 """A graph's inputs and outputs."""
 
 
-class _Recorder:
+class _Recorder(Backend):
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.calls: dict[str, list[Call]] = defaultdict(list)
@@ -48,7 +48,7 @@ def record_calls(
     # Whole articles too, for quantising must see the sizes that running text gives.
     sample = [d for d in read_corpus("markup", [SAMPLE]) if d.language in encoder.spec.languages]
     for article in sample[:: len(sample) // _ARTICLES + 1]:
-        resolver.read(article.replace(mentions=None))
+        next(resolver.read([article.replace(mentions=None)]))
         resolver.resolve(article.replace(mentions=(article.mentions or ())[:4]), "collection")
     return recorder.calls
 

@@ -1,82 +1,196 @@
-"""A transformer's matrix products in int8, in two ways."""
+"""A transformer's matrix products in int8.
 
-from collections.abc import Iterable
+One scale for a product's whole input would round most of it away, for two reasons. Layer norms make
+a few channels far larger than the rest, and after an activation a few tokens are. So such a channel
+is split into several smaller copies (Zhao et al. 2019), and such tokens get scales of their own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from evcoref.features.tokens import Floats, Ints
 from evcoref.runtime.backend import Arrays, OnnxGraph
 
-_BLOCK = 256
+_COPIES = 16
+"""The channels that splitting adds to an input."""
+_GELU_LEAST = 0.17
+"""No output of a GELU is further below zero."""
+_CONTRIB = "com.microsoft"
 
-# The quantisers are imported late: they set up the root logger, which the caller prevents by then.
+
+@dataclass(frozen=True)
+class Channels:
+    """What was seen of each channel of a product's input."""
+
+    mean: Floats
+    peak: Floats
+    relative_peak: Floats
+    """With every token brought to one length."""
 
 
-def quantize_smoothed(source: Path, target: Path, calls: Iterable[Arrays]) -> None:
-    """The fast way, with one scale for a layer's whole input.
+class _Input(NamedTuple):
+    """A product's input in uint8, as names of values in the graph."""
 
-    A few channels of that input are far larger than the rest, and would round them away. So half of
-    their excess, as seen in `calls`, moves into the weights (SmoothQuant, Xiao et al. 2023).
-    """
-    from onnxruntime.quantization import QuantType, quantize_dynamic
+    values: str
+    scale: str
+    zero: str
+    token_scales: str | None
+    channels: Ints
+    """The channel that each column of `values` is a share of."""
 
-    model = onnx.load(source)
-    graph, peaks = model.graph, _peaks(model, target, calls)
-    scales = {name: np.sqrt((peak / np.median(peak)).clip(min=1)) for name, peak in peaks.items()}
+
+def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channels]:
+    names = list(dict.fromkeys(node.input[0] for node in _products(model.graph)))
+    outputs = len(model.graph.output)
+    with TemporaryDirectory() as folder:
+        model.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
+        onnx.save(model, file := Path(folder, "observed.onnx"))
+        del model.graph.output[outputs:]
+        graph = OnnxGraph(file)
+    seen = defaultdict(list)
+    for values in map(graph, calls):
+        for name in names:
+            rows = values[name].reshape(-1, values[name].shape[-1])
+            sizes, lengths = np.abs(rows), np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
+            seen[name].append((len(rows), rows.sum(0), sizes.max(0), (sizes / lengths).max(0)))
+    found = {}
+    for name in names:
+        counts, sums, peaks, relative = map(np.array, zip(*seen[name], strict=True))
+        found[name] = Channels(sums.sum(0) / int(counts.sum()), peaks.max(0), relative.max(0))
+    return found
+
+
+def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> onnx.ModelProto:
+    """Each remedy goes where it does the most good or, if `fine`, both go everywhere."""
+    graph, built = model.graph, _Builder()
     weights = {weight.name: weight for weight in graph.initializer}
-    for node in _products(graph):
-        name, weight = node.input[0], numpy_helper.to_array(weights[node.input[1]])
-        node.input[:] = f"{name}/smooth", f"{node.output[0]}/weight"
-        graph.initializer.append(
-            numpy_helper.from_array(weight * scales[name][:, None], node.input[1])
-        )
-    for name, scale in scales.items():
-        graph.initializer.append(numpy_helper.from_array(1 / scale, f"{name}/scale"))
-        after = next(n for n, node in enumerate(graph.node) if name in node.output)
-        graph.node.insert(
-            after + 1, helper.make_node("Mul", [name, f"{name}/scale"], [f"{name}/smooth"])
-        )
-    used = {name for node in graph.node for name in node.input}
-    for n in reversed(range(len(weights))):
-        if graph.initializer[n].name not in used:
-            del graph.initializer[n]
-    quantize_dynamic(
-        model,
-        target,
-        ["MatMul"],
-        per_channel=True,
-        reduce_range=True,  # Seven-bit weights cannot overflow on CPUs without VNNI.
-        weight_type=QuantType.QInt8,
+    activations = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
+    products = {node.output[0] for node in _products(graph)}
+    biases = dict(_biases(graph))
+    inputs: dict[str, _Input] = {}
+    for node in graph.node:
+        if node.output[0] in products:
+            name, matrix = node.input[0], numpy_helper.to_array(weights[node.input[1]])
+            if name not in inputs:
+                inputs[name] = _round_input(built, name, seen[name], name in activations, fine)
+            add = biases.get(node.output[0])
+            bias = numpy_helper.to_array(weights[add.input[1]]) if add else np.float32(0)
+            _multiply(built, inputs[name], seen[name].mean, matrix, bias, (add or node).output[0])
+        elif node.op_type == "Gather" and _is_matrix(weights.get(node.input[0])):
+            # Embeddings are most of what is left in the file, and half their bits change nothing.
+            table = numpy_helper.to_array(weights[node.input[0]]).astype(np.float16)
+            axis = {given.name: given.i for given in node.attribute}
+            rows = built.add("Gather", table, node.input[1], **axis)
+            built.add("Cast", rows, outputs=node.output, to=onnx.TensorProto.FLOAT)
+        elif not (node.op_type == "Add" and node.input[0] in biases):
+            built.nodes.append(node)
+    used = {name for node in built.nodes for name in node.input}
+    kept = [weight for weight in graph.initializer if weight.name in used]
+    return helper.make_model(
+        helper.make_graph(built.nodes, graph.name, graph.input, graph.output, kept + built.weights),
+        opset_imports=[*model.opset_import, helper.make_opsetid(_CONTRIB, 1)],
+        ir_version=model.ir_version,
     )
 
 
-def quantize_blockwise(source: Path, target: Path) -> None:
-    """A scale for each block of each token: closer to fp32, at two thirds of the speed."""
-    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+def _round_input(built: "_Builder", name: str, seen: Channels, gelu: bool, fine: bool) -> _Input:
+    by_token, split = fine or gelu, fine or not gelu
+    own = np.arange(len(seen.peak))
+    copies = _copies(seen.relative_peak if by_token else seen.peak) if split else own[:0]
+    channels, token_scales = np.concatenate([own, copies]), None
+    if split:
+        name = built.add("Mul", name, (1 / np.bincount(channels)).astype(np.float32))
+    if by_token:
+        top = built.add("ReduceMax", name if gelu else built.add("Abs", name), np.array([-1]))
+        token_scales = built.add("Max", top, np.float32(_GELU_LEAST if gelu else 1e-9))
+        name = built.add("Mul", name, built.add("Reciprocal", token_scales))
+    values, scale, zero = names = [f"{name}/{part}" for part in ("uint8", "scale", "zero")]
+    built.add("DynamicQuantizeLinear", name, outputs=names)
+    if split:
+        values = built.add("Concat", values, built.add("Gather", values, copies, axis=-1), axis=-1)
+    return _Input(values, scale, zero, token_scales, channels)
 
-    quantizer = MatMulNBitsQuantizer(
-        onnx.load(source), bits=8, block_size=_BLOCK, is_symmetric=True, accuracy_level=4
-    )
-    quantizer.process()
-    onnx.save(quantizer.model.model, target)
+
+def _copies(peak: Floats) -> Ints:
+    """The channels to add, each in turn of the one whose share is then the largest."""
+    shares = peak[:, None] / np.arange(1, _COPIES + 1)
+    return np.argsort(-shares, axis=None, kind="stable")[:_COPIES] // _COPIES
+
+
+def _multiply(
+    built: "_Builder", x: _Input, mean: Floats, matrix: Floats, bias: Any, output: str
+) -> None:
+    steps = _steps(matrix[x.channels])
+    parts = np.bincount(x.channels).astype(np.float32)[:, None]
+    total = np.rint(matrix * parts / steps)
+    # A channel's copies round their weights apart, so that the sum is as many times more exact.
+    turn = np.zeros((len(x.channels), 1), np.float32)
+    for column in range(len(matrix), len(x.channels)):
+        turn[column] = np.sum(x.channels[:column] == x.channels[column])
+    rows = np.floor((total[x.channels] + turn) / parts[x.channels]).astype(np.int8)
+    # Inputs are not centred, so the rounding of the weights would shift every token one way.
+    bias = bias + mean @ (matrix - total * steps / parts)
+    product = "MatMulIntegerToFloat", x.values, rows, x.scale, steps, x.zero, np.int8(0)
+    if x.token_scales:
+        scaled = built.add("Mul", built.add(*product, domain=_CONTRIB), x.token_scales)
+        built.add("Add", scaled, bias, outputs=[output])
+    else:
+        built.add(*product, bias, outputs=[output], domain=_CONTRIB)
+
+
+def _steps(rows: Floats) -> Floats:
+    """What 1 stands for in each column.
+
+    An x86 CPU without VNNI adds the products of rows 0 and 1, 2 and 3 and so on in 16 bits. With
+    inputs of up to 255, that overflows unless their weights add up to at most 128, once rounded.
+    """
+    pairs = np.add.reduceat(rows, np.arange(0, len(rows), 2))
+    return np.abs(np.concatenate([rows, pairs])).max(axis=0).clip(min=1e-12) / 126
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.weights: list[onnx.TensorProto] = []
+
+    def add(self, operator: str, *inputs: Any, outputs: Sequence[str] = (), **options: Any) -> str:
+        """An input is the name of a value, or an array. Returns the first output's name."""
+        names = [given if isinstance(given, str) else self._keep(given) for given in inputs]
+        outputs = outputs or [f"int8/{len(self.nodes)}"]
+        self.nodes.append(helper.make_node(operator, names, outputs, **options))
+        return outputs[0]
+
+    def _keep(self, array: Any) -> str:
+        name = f"int8/weight{len(self.weights)}"
+        self.weights.append(numpy_helper.from_array(np.asarray(array), name))
+        return name
+
+
+def _is_matrix(weight: onnx.TensorProto | None) -> bool:
+    return weight is not None and len(weight.dims) == 2 and weight.data_type == weight.FLOAT
 
 
 def _products(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
-    matrices = {weight.name for weight in graph.initializer if len(weight.dims) == 2}
+    matrices = {weight.name for weight in graph.initializer if _is_matrix(weight)}
     return [node for node in graph.node if node.op_type == "MatMul" and node.input[1] in matrices]
 
 
-def _peaks(model: onnx.ModelProto, scratch: Path, calls: Iterable[Arrays]) -> dict[str, np.ndarray]:
-    """The largest size of each channel of each product's input."""
-    peaks = {node.input[0]: np.full(1, 1e-6, np.float32) for node in _products(model.graph)}
-    outputs = len(model.graph.output)
-    model.graph.output.extend(map(helper.make_empty_tensor_value_info, peaks))
-    onnx.save(model, scratch)
-    del model.graph.output[outputs:]
-    for seen in map(OnnxGraph(scratch), calls):
-        for name, peak in peaks.items():
-            channels = np.abs(seen[name]).reshape(-1, seen[name].shape[-1])
-            peaks[name] = np.maximum(peak, channels.max(axis=0))
-    return peaks
+def _biases(graph: onnx.GraphProto) -> Iterator[tuple[str, onnx.NodeProto]]:
+    """Each product that is used only to add a bias to it, with that addition."""
+    vectors = {weight.name for weight in graph.initializer if len(weight.dims) == 1}
+    users = defaultdict(list)
+    for node in graph.node:
+        for name in node.input:
+            users[name].append(node)
+    for name in (node.output[0] for node in _products(graph)):
+        match users[name]:
+            case [add] if add.op_type == "Add" and add.input[1] in vectors:
+                yield name, add

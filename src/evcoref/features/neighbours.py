@@ -14,6 +14,9 @@ Rows: TypeAlias = sparse.csr_array | Floats
 FEW = 1500
 """Among this many rows, all products at once cost less than an index."""
 _AT_ONCE = 4096
+_SMALL_PRODUCT = 50_000_000
+"""Up to this many multiplications, BLAS is not used: its threads would spin on for longer than
+they worked, on the cores that the transformer needs."""
 _THINNING = 8
 _TERMS, _POSTINGS = 32, 128
 
@@ -108,6 +111,8 @@ def _largest(rows: sparse.csr_array, k: int) -> sparse.csr_array:
 
 
 def _table(rows: Rows, targets: Rows) -> Floats:
+    if isinstance(rows, np.ndarray) and rows.size * targets.shape[0] <= _SMALL_PRODUCT:
+        return np.einsum("ik,jk->ij", rows, targets)
     table = rows @ targets.T
     return table if isinstance(table, np.ndarray) else table.toarray()
 

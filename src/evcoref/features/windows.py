@@ -11,7 +11,10 @@ from evcoref.features.rows import batch_by_length, pad
 from evcoref.features.tokens import Ints, SpecialIds, Tokens
 
 _FIRST, _LAST = -2, -3
-_SLACK = 14
+_SLACK = 60
+"""About how much wider than its longest window a batch may be."""
+_EVEN_WIDTH = 900
+"""In a row this wide, attention would take as long as all the rest."""
 
 
 def cut_windows(tokens: Tokens, size: int, packed: bool) -> list[range]:
@@ -71,13 +74,23 @@ def window_batches(
             yield [[windows[n]] for n in batch]
         return
     longest_first = sorted(windows, key=len, reverse=True)
-    turns = np.cumsum([len(window) + 2 for window in longest_first]) // budget
+    ends = np.cumsum([len(window) + 2 for window in longest_first])
+    total = ends.max(initial=1)
+    turns = (ends - 1) * -(-total // budget) // total
     for _, numbered in groupby(enumerate(longest_first), lambda item: turns[item[0]]):
-        some = [window for _, window in numbered]
-        # Wider rows would fill better, but attention costs the square of the width.
-        widths = range(len(some[0]) + 2, len(some[0]) + 2 + _SLACK, 2)
-        packings = {width: _first_fit(some, width) for width in widths}
-        yield packings[min(widths, key=lambda width: width * len(packings[width]))]
+        yield _pack([window for _, window in numbered])
+
+
+def _pack(longest_first: Sequence[range]) -> list[list[range]]:
+    """Wider rows fill better, but attention costs the square of the width."""
+    least, total = len(longest_first[0]) + 2, sum(len(window) + 2 for window in longest_first)
+    packings = {}
+    for count in range(total // (least + _SLACK) + 1, total // least + 2):
+        width = max(least, -(-total // count))
+        while len(rows := _first_fit(longest_first, width)) > count:
+            width += 1
+        packings[len(rows) * width * (_EVEN_WIDTH + width)] = rows
+    return packings[min(packings)]
 
 
 def _first_fit(windows: Sequence[range], width: int) -> list[list[range]]:

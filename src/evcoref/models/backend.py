@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from evcoref.runtime.backend import Arrays
+from evcoref.runtime.backend import Arrays, Backend
 
 
-class TorchBackend:
+class TorchBackend(Backend):
     def __init__(self, graphs: Mapping[str, nn.Module]) -> None:
         self._graphs = graphs
 

@@ -50,9 +50,9 @@ def _read(names: Sequence[str], work: Workspace) -> Iterator[Document]:
 def _encoder(documents: Sequence[Document], params: Params, work: Workspace) -> Found:
     found = []
     with quick_reader(work.encoder) as reader:
-        for document in documents:
-            by_id = {mention.id: mention.arguments for mention in reader.read(document).mentions}
-            found.append([by_id[mention.id] for mention in document.mentions or ()])
+        for reading in reader.read(documents):
+            by_id = {mention.id: mention.arguments for mention in reading.mentions}
+            found.append([by_id[mention.id] for mention in reading.document.mentions or ()])
     return found
 
 

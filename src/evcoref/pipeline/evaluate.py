@@ -118,11 +118,11 @@ def _candidate(
     resolver = Resolver(
         *load_parts(work.encoder, work.judge), {}, _backend(precision, settings, work)
     )
-    readings = list(map(resolver.reader.read, dev))
+    readings = list(resolver.reader.read(dev))
     scopes = settings.scopes or scopes_of(dev)
     tuned = {scope: tune(resolver, readings, scope, settings) for scope in scopes}
     resolver.linking = {scope: result.linking for scope, result in tuned.items()}
-    found = [d.replace(mentions=resolver.reader.detect_in_annotated(d).mentions) for d in dev]
+    found = [reading.found for reading in resolver.reader.detect_in_annotated(dev)]
     return Candidate(resolver, readings, tuned, score_triggers(dev, found).f1)
 
 
@@ -139,11 +139,11 @@ def _read_test(
     triggers: Triggers, reader: Reader, corpus: Corpus, work: Workspace
 ) -> list[Reading]:
     if triggers == "encoder":
-        return list(map(reader.detect_in_annotated, corpus["test"]))
+        return list(reader.detect_in_annotated(corpus["test"]))
     documents = (
         corpus["test"] if triggers == "gold" else Corpus.read(work.stored_triggers).documents
     )
     if not documents:
         raise ConfigError("to score `stored` triggers, name them in arguments.stored_triggers.")
     scored = {document.id for document in corpus["test"]}
-    return [reader.read(document) for document in documents if document.id in scored]
+    return list(reader.read(document for document in documents if document.id in scored))

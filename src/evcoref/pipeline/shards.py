@@ -89,7 +89,7 @@ def work_on(shard: Shard) -> None:
     if shard.scope == "document":
         _store(shard.result, resolver.stream(documents, shard.scope))
     else:
-        _store(shard.result, map(resolver.read, documents))
+        _store(shard.result, resolver.read(documents))
 
 
 @contextmanager

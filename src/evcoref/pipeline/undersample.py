@@ -32,7 +32,7 @@ def undersample(params: Params, work: Workspace) -> None:
 def _sample(
     documents: Sequence[Document], reader: Reader, params: UndersampleParams
 ) -> tuple[list[Pair], dict[str, float]]:
-    readings = [reader.read(document) for document in documents if has_chains(document)]
+    readings = list(reader.read(filter(has_chains, documents)))
     if params.strategy == "uncertain":
         scored = list(score_groups(readings, params.scope, reader.backend))
         groups = [group.readings for group in scored]

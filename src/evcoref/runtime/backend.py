@@ -2,40 +2,81 @@
 
 import logging
 import os
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from functools import partial
+from itertools import starmap
 from pathlib import Path
-from typing import Protocol
+from threading import Lock
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from evcoref.bundle.manifest import Manifest, graph_file, verify
 from evcoref.config import Precision
 from evcoref.errors import ConfigError
+from evcoref.runtime.lanes import Lanes, ahead
 
 log = logging.getLogger(__name__)
 
 Arrays = Mapping[str, np.ndarray]
+Tag = TypeVar("Tag")
+Tagged = Iterable[tuple[Tag, Arrays]]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_SMALL_BYTES = 8_000_000
+"""With less input than this, a head is done before more threads would help."""
+_AHEAD = 8
+"""Calls started early for each lane, so that a long one leaves no other lane idle."""
 
 
 class Backend(Protocol):
     def run(self, graph: str, arrays: Arrays) -> Arrays: ...
 
+    def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
+        """Each call's outputs under its tag, in order. A call without inputs has no outputs."""
+        return ((tag, arrays and self.run(graph, arrays)) for tag, arrays in calls)
 
-class OnnxBackend:
-    """Opens each graph when it is first used, so a judge that is never asked costs nothing."""
+
+class OnnxBackend(Backend):
+    """Opens each graph when it is first used, so a judge that is never asked costs nothing.
+
+    Any number of threads may call it at once.
+    """
 
     def __init__(
         self, files: Mapping[str, Path], cuda: bool = False, threads: int | None = None
     ) -> None:
-        self._files, self._cuda, self._threads = files, cuda, threads
-        self._sessions: dict[str, OnnxGraph] = {}
+        self._files, self._cuda = files, cuda
+        self.lanes = Lanes(1 if cuda else threads or usable_cores())
+        self._sessions: dict[tuple[str, int], OnnxGraph] = {}
+        self._opening = Lock()
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
-        if graph not in self._sessions:
-            self._sessions[graph] = OnnxGraph(self._files[graph], self._cuda, self._threads)
-        return self._sessions[graph](arrays)
+        small = sum(array.nbytes for array in arrays.values()) < _SMALL_BYTES
+        return self._run(graph, arrays, 1 if small else self.lanes.cores)
+
+    def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
+        unread: deque[Future[Arrays]] = deque()
+
+        def start(tag: Tag, arrays: Arrays) -> tuple[Tag, bool]:
+            if arrays:
+                unread.append(self.lanes.submit(partial(self._run, graph, arrays)))
+            return tag, bool(arrays)
+
+        try:
+            for tag, started in ahead(starmap(start, calls), _AHEAD * self.lanes.count):
+                yield tag, unread.popleft().result() if started else {}
+        finally:
+            for future in unread:
+                future.cancel()
+
+    def _run(self, graph: str, arrays: Arrays, threads: int) -> Arrays:
+        with self._opening:
+            if (graph, threads) not in self._sessions:
+                self._sessions[graph, threads] = OnnxGraph(self._files[graph], self._cuda, threads)
+        return self._sessions[graph, threads](arrays)
 
 
 class OnnxGraph:
@@ -46,6 +87,7 @@ class OnnxGraph:
         options.intra_op_num_threads = threads or usable_cores()
         # The graphs take turns: threads that spin after one would take the cores from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.enable_mem_pattern = False  # It pays only where calls have the same shapes.
         self._session = onnxruntime.InferenceSession(
             os.fsencode(file).decode(),  # It takes a path as UTF-8, whatever the locale.
             options,

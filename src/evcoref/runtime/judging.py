@@ -13,7 +13,7 @@ from evcoref.features.judges import row_builder
 from evcoref.features.rows import batch_by_length, stack_rows
 from evcoref.features.support import logit, probability
 from evcoref.features.tokens import Floats, Ints
-from evcoref.runtime.backend import Backend
+from evcoref.runtime.backend import Backend, Tagged
 from evcoref.runtime.groups import Group
 from evcoref.runtime.reading import BATCH_TOKENS, Reading
 
@@ -36,14 +36,18 @@ class Judge:
         return chosen, self.score((events[a], events[b]) for a, b in links.pairs[chosen])
 
     def score(self, pairs: Iterable[tuple[Event, Event]]) -> Floats:
-        scores = [np.empty(0, np.float32)]
-        remaining = iter(pairs)
+        scores: dict[int, float] = {}
+        for numbers, outputs in self._backend.run_all("judge", self._calls(pairs)):
+            scores.update(zip(numbers, probability(outputs["logits"]), strict=True))
+        return np.array([scores[n] for n in range(len(scores))], np.float32)
+
+    def _calls(self, pairs: Iterable[tuple[Event, Event]]) -> Tagged[list[int]]:
+        remaining, first = iter(pairs), 0
         while rows := [self._build(*pair) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
-            scores.append(np.empty(len(rows), np.float32))
             for batch in batch_by_length([len(row["input_ids"]) for row in rows], BATCH_TOKENS):
                 inputs = stack_rows([rows[n] for n in batch], self._parts.spec.special)
-                scores[-1][batch] = probability(self._backend.run("judge", inputs)["logits"])
-        return np.concatenate(scores)
+                yield [first + n for n in batch], inputs
+            first += len(rows)
 
     def _events(self, reading: Reading) -> Sequence[Event]:
         article = Article(reading.document, reading.language, self._parts.vocabulary)

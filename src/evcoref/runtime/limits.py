@@ -13,13 +13,10 @@ MENTION_CHARACTERS = 2_000
 
 def accepted(texts_or_documents: str | Document | Iterable[Any]) -> list[Document]:
     """What `resolve` was given, refused as a whole before any work if one document is at fault."""
-    documents = as_documents(texts_or_documents)
-    for document in documents:
-        check_size(document)
-    return documents
+    return list(map(check_size, as_documents(texts_or_documents)))
 
 
-def check_size(document: Document) -> None:
+def check_size(document: Document) -> Document:
     name, mentions = f"document {document.id!r}", document.mentions or ()
     for size, limit, unit in (
         (len(document.text), DOCUMENT_CHARACTERS, "characters"),
@@ -35,3 +32,4 @@ def check_size(document: Document) -> None:
                 f"{name}: mention {mention.id!r} spans {mention.end - mention.start:,} characters, "
                 f"and the limit is {MENTION_CHARACTERS:,}. Mark the event's trigger or clause."
             )
+    return document

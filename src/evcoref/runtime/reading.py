@@ -1,8 +1,8 @@
 """The one pass over a document: triggers, types, arguments and a vector for each mention."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from evcoref.bundle.parts import EncoderParts
 from evcoref.document import Document, Mention, Span
 from evcoref.features.language import language_of
 from evcoref.features.lexical import Profile, profile
-from evcoref.features.mentions import Site, locate, mention_inputs
+from evcoref.features.mentions import locate, mention_inputs
 from evcoref.features.tags import find_arguments
 from evcoref.features.tokens import Floats, Ints, Tokens
 from evcoref.features.triggers import find_triggers
@@ -23,9 +23,9 @@ from evcoref.features.windows import (
     window_inputs,
     windows_over,
 )
-from evcoref.runtime.backend import Backend
+from evcoref.runtime.backend import Arrays, Backend, Tagged
 
-BATCH_TOKENS = 2048
+BATCH_TOKENS = 1024
 _BATCH_MENTIONS = 128
 
 
@@ -66,10 +66,35 @@ class Reading:
         """The given document, with its mentions in the order of `mentions`."""
         return self.document.replace(mentions=in_text_order(self.document.mentions or ()))
 
+    @property
+    def found(self) -> Document:
+        """The given document, with `mentions`."""
+        return self.document.replace(mentions=self.mentions)
+
     def described(self, as_given: bool) -> tuple[Mention, ...]:
         """`mentions`; or, if `as_given` and they were given, the same with what they came with."""
         given = self.document.mentions
         return in_text_order(given) if as_given and given else self.mentions
+
+
+@dataclass
+class _Draft:
+    """A document on its way through the encoder. Tokens outside `windows` keep zeros."""
+
+    document: Document
+    language: str
+    tokens: Tokens
+    windows: Sequence[range]
+    given: tuple[Mention, ...] | None
+    tags: Ints
+    states: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+
+    def add(self, places: Ints, outputs: Arrays) -> None:
+        if not self.states.size:
+            self.states = np.zeros((len(self.tags), outputs["states"].shape[-1]), np.float32)
+        real = places >= 0
+        self.states[places[real]] = outputs["states"][real]
+        self.tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
 
 
 class Reader:
@@ -79,46 +104,54 @@ class Reader:
     def __init__(self, parts: EncoderParts, backend: Backend) -> None:
         self._parts, self.backend = parts, backend
 
-    def detect_in_annotated(self, document: Document) -> Reading:
-        """Set the given mentions aside, and find them again in the regions that were labelled."""
-        return self.read(document.replace(mentions=None), document.annotated)
+    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        return self._read(map(self._draft, documents))
 
-    def read(self, document: Document, regions: Sequence[Span] | None = None) -> Reading:
+    def detect_in_annotated(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        """Set the given mentions aside, and find them again in the regions that were labelled."""
+        return self._read(self._draft(d.replace(mentions=None), d.annotated) for d in documents)
+
+    def _draft(self, document: Document, regions: Sequence[Span] | None = None) -> _Draft:
         spec = self._parts.spec
         language = language_of(document, spec.languages)
         tokens = self._parts.vocabulary.tokenize(document, language)
-        windows = cut_windows(tokens, spec.window, spec.packed)
-        columns = token_columns(document, tokens, spec.depths)
-        if document.mentions is None:
-            if regions is not None:
-                windows = windows_over(windows, list(map(tokens.covering, regions)))
-            states, tags = self._encode(columns, windows)
-            mentions = find_triggers(tags, tokens, language)
-            sites = [locate(mention, tokens) for mention in mentions]
-        else:
-            mentions = in_text_order(document.mentions)
-            sites = [locate(mention, tokens) for mention in mentions]
-            states, _ = self._encode(columns, windows_over(windows, [s.context for s in sites]))
-        mentions, vectors, kinds = self._describe(mentions, sites, tokens, states)
-        words = profile(tokens, mentions, language, self._parts.rarity)
-        return Reading(document, language, mentions, vectors, kinds, words)
+        windows, given = cut_windows(tokens, spec.window, spec.packed), None
+        if document.mentions is not None:
+            given = in_text_order(document.mentions)
+            windows = windows_over(windows, [locate(mention, tokens).context for mention in given])
+        elif regions is not None:
+            windows = windows_over(windows, list(map(tokens.covering, regions)))
+        return _Draft(document, language, tokens, windows, given, np.zeros_like(tokens.ids))
 
-    def _encode(self, columns: Mapping[str, Ints], windows: Sequence[range]) -> tuple[Floats, Ints]:
-        """A state and a trigger tag for each token; zeros outside `windows`."""
-        states = np.zeros((0, 0), np.float32)
-        tags = np.zeros_like(columns["input_ids"])
-        for rows in window_batches(windows, BATCH_TOKENS, self._parts.spec.shared_rows):
-            inputs, places = window_inputs(columns, rows, self._parts.spec.special)
-            outputs, real = self.backend.run("encoder", inputs), places >= 0
-            if not states.size:
-                states = np.zeros((len(tags), outputs["states"].shape[-1]), np.float32)
-            states[places[real]] = outputs["states"][real]
-            tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
-        return states, tags
+    def _read(self, drafts: Iterable[_Draft]) -> Iterator[Reading]:
+        calls = (call for draft in drafts for call in self._calls(draft))
+        for (draft, places), outputs in self.backend.run_all("encoder", calls):
+            if places is None:
+                yield self._finish(draft)
+            else:
+                draft.add(places, outputs)
+
+    def _calls(self, draft: _Draft) -> Tagged[tuple[_Draft, Ints | None]]:
+        """The document's batches with the places of their tokens, then an empty call to end it."""
+        spec = self._parts.spec
+        columns = token_columns(draft.document, draft.tokens, spec.depths)
+        for rows in window_batches(draft.windows, BATCH_TOKENS, spec.shared_rows):
+            inputs, places = window_inputs(columns, rows, spec.special)
+            yield (draft, places), inputs
+        yield (draft, None), {}
+
+    def _finish(self, draft: _Draft) -> Reading:
+        tokens, language = draft.tokens, draft.language
+        found = find_triggers(draft.tags, tokens, language) if draft.given is None else draft.given
+        mentions, vectors, kinds = self._describe(found, tokens, draft.states)
+        del draft.states  # The largest array, which would be held while the mentions are linked.
+        words = profile(tokens, mentions, language, self._parts.rarity)
+        return Reading(draft.document, language, mentions, vectors, kinds, words)
 
     def _describe(
-        self, mentions: Sequence[Mention], sites: Sequence[Site], tokens: Tokens, states: Floats
+        self, mentions: Sequence[Mention], tokens: Tokens, states: Floats
     ) -> tuple[tuple[Mention, ...], Floats, Floats]:
+        sites = [locate(mention, tokens) for mention in mentions]
         if not sites:
             return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
         described, vectors, kinds = [], [], []

@@ -53,12 +53,12 @@ class Resolver:
         documents = as_documents(texts_or_documents)
         for document in documents:  # One fault refuses them all, before any work.
             self.check(document)
-        return list(self.link(map(self.reader.read, documents), scope))
+        return list(self.link(self.reader.read(documents), scope))
 
     def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
-        """`resolve` for parsed documents with distinct ids. In document scope it holds one at a
+        """`resolve` for parsed documents with distinct ids. In document scope it holds a few at a
         time. A collection waits in a temporary file, and one group of it is held at a time."""
-        return self.link(map(self.read, documents), scope)
+        return self.link(self.read(documents), scope)
 
     def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
@@ -82,9 +82,9 @@ class Resolver:
                 group = blend(group, self.judge.opinions(group, linking), linking.judge_weight)
             yield group
 
-    def read(self, document: Document) -> Reading:
-        check_size(document)
-        return self.reader.read(document)
+    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        """The first half of `stream`."""
+        return self.reader.read(map(check_size, documents))
 
     def check(self, document: Document) -> None:
         """Refuse a document that is too large, or in a language that the model does not know."""

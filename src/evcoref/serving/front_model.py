@@ -1,7 +1,9 @@
 """Inside Triton: the model that runs one bundle's Resolver."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,8 @@ import numpy as np
 import triton_python_backend_utils as triton
 
 from evcoref.bundle.manifest import read_manifest
-from evcoref.runtime.backend import Arrays, Backend, open_backend, usable_cores
+from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged, open_backend, usable_cores
+from evcoref.runtime.lanes import MOST_LANES
 from evcoref.runtime.resolver import Resolver
 from evcoref.serving.failures import Cancelled, respond
 from evcoref.serving.graph_backend import TritonBackend
@@ -17,18 +20,31 @@ from evcoref.serving.protocol import LIMITS, REQUEST, RESPONSE, read_request, wr
 from evcoref.serving.repository import BUNDLE
 from evcoref.serving.warm_up import warm_up
 
+_SMALL_BYTES = 50_000
+"""Requests up to this size are worked on side by side. Larger ones would take too much memory."""
 
-class _Cancellable:
+_request: ContextVar[Any] = ContextVar("request", default=None)
+
+
+class _Cancellable(Backend):
     """Stops the work on a request that nobody waits for."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self.is_cancelled: Callable[[], bool] = lambda: False
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
-        if self.is_cancelled():
-            raise Cancelled
+        self._check()
         return self._backend.run(graph, arrays)
+
+    def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
+        self._check()
+        for done in self._backend.run_all(graph, calls):
+            yield done
+            self._check()
+
+    def _check(self) -> None:
+        if (request := _request.get()) and request.is_cancelled():
+            raise Cancelled
 
 
 class TritonPythonModel:
@@ -39,14 +55,17 @@ class TritonPythonModel:
         # On a CPU the graphs run here: a call to another model costs more than a small graph.
         local = (folder / manifest.precision).exists()
         instances = sum(g["count"] for g in json.loads(args["model_config"])["instance_group"])
-        self._backend = _Cancellable(
-            open_backend(folder, manifest, manifest.precision, max(1, usable_cores() // instances))
+        cores = max(1, usable_cores() // instances)
+        backend = (
+            open_backend(folder, manifest, manifest.precision, cores)
             if local
             else TritonBackend(manifest.graphs, int(version))
         )
-        self._resolver = Resolver.load(folder, backend=self._backend)
+        self._resolver = Resolver.load(folder, backend=_Cancellable(backend))
+        # Two for each lane, so that one has a call ready while the other is busy in Python.
+        self._pool = ThreadPoolExecutor(2 * min(cores, MOST_LANES) if local else 1)
         if local:  # Triton lets no model call another while it loads.
-            warm_up(self._resolver, self._backend, manifest)
+            warm_up(self._resolver, backend, manifest)
 
     def execute(self, requests: Sequence[Any]) -> list[None]:
         """Each request of a dynamic batch is answered as soon as it is done, the quickest first.
@@ -54,19 +73,26 @@ class TritonPythonModel:
         They share no call to a graph: int8 scales are set per call, so they would change each
         other's results.
         """
-        for request in sorted(requests, key=_work):
-            request.get_response_sender().send(
-                respond(request, self._answer), triton.TRITONSERVER_RESPONSE_COMPLETE_FINAL
-            )
+        ordered = sorted(requests, key=_work)
+        small = [request for request in ordered if _work(request) <= _SMALL_BYTES]
+        together = small if len(small) > 1 else []
+        list(self._pool.map(self._serve, together))
+        for request in ordered[len(together) :]:
+            self._serve(request)
         return [None] * len(requests)
+
+    def _serve(self, request: Any) -> None:
+        request.get_response_sender().send(
+            respond(request, self._answer), triton.TRITONSERVER_RESPONSE_COMPLETE_FINAL
+        )
 
     def _answer(self, request: Any) -> Arrays:
         rows = read_request(_rows(request))
-        self._backend.is_cancelled = request.is_cancelled
+        _request.set(request)
         try:
             answers = [[write_response(self._resolver.stream(*row))] for row in rows]
         finally:
-            self._backend.is_cancelled = lambda: False  # Or the request's shared memory is held.
+            _request.set(None)  # Or the request's shared memory is held.
         return {RESPONSE: np.array(answers, dtype=object)}
 
 

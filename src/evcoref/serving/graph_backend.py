@@ -6,11 +6,11 @@ import numpy as np
 import triton_python_backend_utils as triton
 
 from evcoref.bundle.manifest import Signature
-from evcoref.runtime.backend import Arrays
+from evcoref.runtime.backend import Arrays, Backend
 from evcoref.serving.configs import graph_model
 
 
-class TritonBackend:
+class TritonBackend(Backend):
     def __init__(self, graphs: Mapping[str, Signature], version: int) -> None:
         self._graphs, self._version = graphs, version
 

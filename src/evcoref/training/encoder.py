@@ -94,8 +94,8 @@ class EncoderTask(Task):
         """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""
         backend = TorchBackend(self.model.graphs())
         reader = Reader(self.parts, backend)
-        readings = list(map(reader.read, self.dev))
-        found = [d.replace(mentions=reader.detect_in_annotated(d).mentions) for d in self.dev]
+        readings = list(reader.read(self.dev))
+        found = [reading.found for reading in reader.detect_in_annotated(self.dev)]
         scores = [
             best_conll(list(score_groups(readings, scope, backend)), scope)[1]
             for scope in scopes_of(self.dev)

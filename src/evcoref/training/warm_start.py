@@ -34,7 +34,7 @@ def warm_start(
     model: Encoder, parts: EncoderParts, data: EncoderData, params: EncoderParams
 ) -> None:
     reader = Reader(parts, TorchBackend(model.graphs()))
-    readings = [reader.read(example.document) for example in data.examples]
+    readings = list(reader.read(example.document for example in data.examples))
     readings = _centre(model.mentions, readings)
     chance = random.Random(params.seed)
     _fit_pairs(model, readings, data, params.head_steps, chance)

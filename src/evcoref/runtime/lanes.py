@@ -1,0 +1,84 @@
+"""Sharing the cores among calls to a transformer.
+
+Several threads on one call spend part of their time waiting for each other, and for the Python
+between two calls. So when there are calls enough, each gets one core: a lane.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+_Call = tuple[Future, Callable[[int], Any], int]
+
+MOST_LANES = 12
+"""One thread of Python cannot feed more, and each takes memory."""
+
+
+class Lanes:
+    """Calls start in the order they came, from whichever thread.
+
+    No thread outlives its work, so a fork loses none. A `ThreadPoolExecutor` would also refuse all
+    work once the program's main thread has ended.
+    """
+
+    def __init__(self, cores: int) -> None:
+        self.cores, self.count = cores, min(cores, MOST_LANES)
+        self._waiting: deque[tuple[Future, Callable[[int], Any]]] = deque()
+        self._running: list[int] = []
+        """The threads of each call."""
+        self._lock = Lock()
+
+    def submit(self, work: Callable[[int], Item]) -> Future[Item]:
+        """`work` is told how many threads it may use."""
+        future: Future[Item] = Future()
+        with self._lock:
+            self._waiting.append((future, work))
+            self._fill()
+        return future
+
+    def _next(self) -> _Call | None:
+        while self._waiting:
+            crowded = 2 * (len(self._waiting) + len(self._running)) > self.count
+            threads = 1 if crowded else self.cores
+            if sum(self._running) + threads > self.cores or len(self._running) == self.count:
+                break
+            future, work = self._waiting.popleft()
+            if future.set_running_or_notify_cancel():
+                self._running.append(threads)
+                return future, work, threads
+        return None
+
+    def _fill(self) -> None:
+        while call := self._next():
+            Thread(target=self._work, args=[call], name="evcoref-lane").start()
+
+    def _work(self, call: _Call | None) -> None:
+        while call:
+            future, work, threads = call
+            try:
+                finish = partial(future.set_result, work(threads))
+            except BaseException as error:
+                finish = partial(future.set_exception, error)
+            with self._lock:
+                self._running.remove(threads)
+                call = self._next()
+                self._fill()
+            finish()  # Last, so that the caller's next call finds these cores free.
+
+
+def ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
+    """`items`, each drawn `count` early. An error still comes after all that came before it."""
+    drawn: deque[Item] = deque()
+    try:
+        for item in items:
+            drawn.append(item)
+            if len(drawn) > count:
+                yield drawn.popleft()
+    except Exception:
+        yield from drawn
+        raise
+    yield from drawn
