@@ -1,12 +1,10 @@
-"""What evcoref's speed is compared with. Each gives seconds, or pairs a second."""
+"""What evcoref's speed is compared with."""
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
@@ -21,7 +19,7 @@ from evcoref.document import Document
 from evcoref.features.language import language_of
 from evcoref.features.windows import cut_windows, window_inputs
 from evcoref.models.backend import best_device, has_bf16, tensors
-from evcoref.runtime.backend import Arrays, OnnxGraph, usable_cores
+from evcoref.runtime.backend import Arrays
 from evcoref.sampling.pairs import Pair
 from evcoref.training.judge import JudgeData, JudgeTask, judge_task
 
@@ -79,37 +77,27 @@ def training_rate(
     return len(pairs) / seconds(lambda: list(map(step, batches)))
 
 
-def bare(model: Path, documents: Sequence[Document]) -> list[Callable[[], object]]:
-    """C: the encoder without its heads, with every matrix product in int8 and no care for accuracy.
+def bare_graph(model: Path, file: Path) -> Path:
+    """C's graph: the encoder without its heads, in int8 with no care for accuracy."""
+    inputs = ["input_ids", "attention_mask"]
+    onnx.utils.extract_model(model / graph_file("encoder", "fp32"), file, inputs, ["states"])
+    quantize_dynamic(file, file, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
+    return file
 
-    It reads the same windows, in batches of one length that mix all the documents. Of the two ways
-    to run it, all cores on each batch or a batch on each core, the faster counts.
-    """
+
+def bare_calls(model: Path, documents: Sequence[Document]) -> list[Arrays]:
+    """C's inputs: the encoder's windows, in batches of one length that mix all the documents."""
     parts, by_length = EncoderParts.load(model / "encoder"), defaultdict(list)
     for document in documents:
         tokens = parts.vocabulary.tokenize(document, language_of(document, parts.spec.languages))
         for window in cut_windows(tokens, parts.spec.window, parts.spec.packed):
             row, _ = window_inputs({"input_ids": tokens.ids}, [[window]], parts.spec.special)
             by_length[len(window) + 2].append(row["input_ids"][0])
-    calls: list[Arrays] = [
+    return [
         {"input_ids": np.stack(batch), "attention_mask": np.ones((len(batch), length), np.int64)}
         for length, rows in by_length.items()
         for batch in _batches(rows, max(1, _C_TOKENS // length))
     ]
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "bare.onnx")
-        inputs = list(calls[0])
-        onnx.utils.extract_model(model / graph_file("encoder", "fp32"), file, inputs, ["states"])
-        quantize_dynamic(file, file, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
-        wide, narrow = OnnxGraph(file), OnnxGraph(file, threads=1)
-    wide(calls[0])
-    narrow(calls[0])
-
-    def run(graph: OnnxGraph, at_once: int) -> None:
-        with ThreadPoolExecutor(at_once) as pool:
-            list(pool.map(lambda call: graph(call) and None, calls))
-
-    return [lambda: run(wide, 1), lambda: run(narrow, usable_cores())]
 
 
 def _task(params: JudgeParams, documents: Sequence[Document]) -> JudgeTask:

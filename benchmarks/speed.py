@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks import baselines, growth, served
-from benchmarks.measuring import in_turns, python
+from benchmarks import baselines, growth, raw_text, served
+from benchmarks.measuring import python
 from evcoref.bundle.manifest import read_manifest
 from evcoref.clustering.gold import gold_stories
 from evcoref.config import JudgeParams, Params
 from evcoref.corpora import jsonl
 from evcoref.document import Document, Scope
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.features.words import lemma
 from evcoref.metrics.documents import score_documents, score_triggers
 from evcoref.models.trained import Trained
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
@@ -52,6 +51,7 @@ class Bench:
         self.params = Params.model_validate(read_manifest(work.model).params)
         self.test = Corpus.read(work.corpus)["test"]
         self.raw = [d.replace(mentions=None, sentences=None) for d in self.test[::EVERY]]
+        self.profiles: list[str] = []
 
     @cached_property
     def a_f1(self) -> str:
@@ -70,14 +70,26 @@ class Bench:
         manifest, trained = read_manifest(self.work.model), Trained.load(self.work.encoder)
         plain = Resolver(trained.encoder, None, manifest.linking, trained.backend())
         slow, slow_found = _timed(plain, self.raw, "document", one_by_one=True)
-        resolver = Resolver.load(self.work.model)
-        found = resolver.resolve(self.raw)
-        ways = [lambda: resolver.resolve(self.raw), *baselines.bare(self.work.model, self.raw)]
-        fast, *bare = in_turns(ways, before=lemma.cache_clear)
+        found = Resolver.load(self.work.model).resolve(self.raw)
+        steps = raw_text.steps(self.work.model, self.raw)
+        bare, *_, fast = steps.values()
         f1 = f"{self._raw_f1(found)}; B {self._raw_f1(slow_found)}"
         yield Row("Raw text against B", f"{fast:.1f} s; B {slow:.1f} s", slow / fast, "≥ 4×", f1)
-        times = f"{fast:.1f} s; C {bare[0]:.1f} s on all cores, {bare[1]:.1f} s in lanes"
-        yield Row("Raw text against C", times, 100 * min(bare) / fast, "≥ 80%")
+        yield Row("Raw text against C", f"{fast:.1f} s; C {bare:.1f} s", 100 * bare / fast, "≥ 80%")
+        self.profiles.append(raw_text.table(steps))
+
+    def accuracy(self) -> Iterator[Row]:
+        for name, model in (("Default bundle", self.work.model), ("Cascade", self.cascade)):
+            if model:
+                manifest = read_manifest(model)
+                on_dev = manifest.scores["dev_by_precision"]
+                exact, shipped = on_dev["fp32"], on_dev[manifest.precision]
+                yield Row(
+                    f"{name}: the most that `{manifest.precision}` costs on dev",
+                    ", ".join(f"{key} {shipped[key] - exact[key]:+.2f}" for key in exact),
+                    max(exact[key] - shipped[key] for key in exact),
+                    "≤ 0.3 F1",
+                )
 
     def grpc(self) -> Iterator[Row]:
         found = served.measure(self.work.model, self.raw)
@@ -169,6 +181,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     for part in (
         Bench.papers,
         Bench.text,
+        Bench.accuracy,
         Bench.grpc,
         Bench.commands,
         Bench.training,
@@ -191,7 +204,7 @@ def main(artifacts: Path, cascade: Path | None, corefprompt: Path | None, only: 
         for row in PARTS[name](bench):
             lines.append(row.cells())
             click.echo(" | ".join(lines[-1]), err=True)
-    click.echo(markdown_table(lines))
+    click.echo("\n\n".join([markdown_table(lines), *bench.profiles]))
 
 
 if __name__ == "__main__":

@@ -72,9 +72,7 @@ def test_the_threshold_is_the_middle_of_a_broad_hill_not_a_spike():
     [(79.8, 0, "int8"), (79.6, 79.8, "int8-fine"), (79.6, 79.6, "fp32")],
 )
 def test_the_default_is_the_fastest_precision_that_every_figure_can_afford(int8, fine, chosen):
-    dev = {
-        p: {"document": 89, "triggers": f1} for p, f1 in (("int8", int8), ("int8-fine", fine))
-    }
+    dev = {p: {"document": 89, "triggers": f1} for p, f1 in (("int8", int8), ("int8-fine", fine))}
     dev["fp32"] = {"document": 88, "triggers": 80}
     assert choose_precision(dev.get, EvaluateParams())[0] == chosen
 

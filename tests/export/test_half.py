@@ -4,24 +4,18 @@ import pytest
 from onnx import numpy_helper
 
 from evcoref import Resolver
-from evcoref.bundle.manifest import read_manifest
 from evcoref.export.half import halve
+from evcoref.export.probes import Recorder
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.backend import Backend, OnnxGraph, open_backend
+from evcoref.runtime.backend import OnnxGraph
 
 
 @pytest.fixture(scope="module")
 def calls(trained, bundle):
     """The last inputs and outputs of each fp32 graph, on real text."""
-    seen, backend = {}, open_backend(bundle, read_manifest(bundle), "fp32")
-
-    class Recording(Backend):
-        def run(self, graph, arrays):
-            seen[graph] = arrays, backend.run(graph, arrays)
-            return seen[graph][1]
-
-    Resolver.load(bundle, backend=Recording()).resolve(Corpus.read(trained.corpus)["test"])
-    return seen
+    recorder = Recorder(Resolver.load(bundle, "fp32").backend)
+    Resolver.load(bundle, backend=recorder).resolve(Corpus.read(trained.corpus)["test"])
+    return {graph: calls[-1] for graph, calls in recorder.calls.items()}
 
 
 @pytest.mark.parametrize("graph", ["encoder", "judge"])

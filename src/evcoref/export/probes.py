@@ -25,7 +25,7 @@ Call = tuple[Arrays, Arrays]
 """A graph's inputs and outputs."""
 
 
-class _Recorder(Backend):
+class Recorder(Backend):
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.calls: dict[str, list[Call]] = defaultdict(list)
@@ -39,7 +39,7 @@ class _Recorder(Backend):
 def record_calls(
     encoder: EncoderParts, judge: JudgeParts | None, backend: Backend
 ) -> dict[str, list[Call]]:
-    recorder = _Recorder(backend)
+    recorder = Recorder(backend)
     linking = Linking(threshold=0.5, judged="all", judge_weight=1)
     resolver = Resolver(encoder, judge, {"collection": linking}, recorder)
     for texts in _COLLECTIONS:

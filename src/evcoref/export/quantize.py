@@ -23,6 +23,8 @@ _COPIES = 16
 """The channels that splitting adds to an input."""
 _GELU_LEAST = 0.17
 """No output of a GELU is further below zero."""
+_NORMED = "LayerNormalization", "Concat"
+"""What gives an input that has outlying channels. The trigger head joins three layer norms."""
 _CONTRIB = "com.microsoft"
 
 
@@ -37,11 +39,11 @@ class Channels:
 
 
 class _Input(NamedTuple):
-    """A product's input in uint8, as names of values in the graph."""
+    """A product's input in uint8. A string names a value in the graph."""
 
     values: str
-    scale: str
-    zero: str
+    scale: str | np.float32
+    zero: str | np.uint8
     token_scales: str | None
     channels: Ints
     """The channel that each column of `values` is a share of."""
@@ -72,7 +74,7 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
     """Each remedy goes where it does the most good or, if `fine`, both go everywhere."""
     graph, built = model.graph, _Builder()
     weights = {weight.name: weight for weight in graph.initializer}
-    activations = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
+    makers = {node.output[0]: node.op_type for node in graph.node}
     products = {node.output[0] for node in _products(graph)}
     biases = dict(_biases(graph))
     inputs: dict[str, _Input] = {}
@@ -80,7 +82,7 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
         if node.output[0] in products:
             name, matrix = node.input[0], numpy_helper.to_array(weights[node.input[1]])
             if name not in inputs:
-                inputs[name] = _round_input(built, name, seen[name], name in activations, fine)
+                inputs[name] = _round_input(built, name, seen[name], makers.get(name, ""), fine)
             add = biases.get(node.output[0])
             bias = numpy_helper.to_array(weights[add.input[1]]) if add else np.float32(0)
             _multiply(built, inputs[name], seen[name].mean, matrix, bias, (add or node).output[0])
@@ -101,22 +103,37 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
     )
 
 
-def _round_input(built: "_Builder", name: str, seen: Channels, gelu: bool, fine: bool) -> _Input:
-    by_token, split = fine or gelu, fine or not gelu
+def _round_input(built: "_Builder", name: str, seen: Channels, maker: str, fine: bool) -> _Input:
+    """`maker` is the operator that gave the input."""
+    by_token, split = fine or maker == "Gelu", fine or maker in _NORMED
     own = np.arange(len(seen.peak))
     copies = _copies(seen.relative_peak if by_token else seen.peak) if split else own[:0]
-    channels, token_scales = np.concatenate([own, copies]), None
+    channels = np.concatenate([own, copies])
     if split:
         name = built.add("Mul", name, (1 / np.bincount(channels)).astype(np.float32))
     if by_token:
-        top = built.add("ReduceMax", name if gelu else built.add("Abs", name), np.array([-1]))
-        token_scales = built.add("Max", top, np.float32(_GELU_LEAST if gelu else 1e-9))
-        name = built.add("Mul", name, built.add("Reciprocal", token_scales))
-    values, scale, zero = names = [f"{name}/{part}" for part in ("uint8", "scale", "zero")]
-    built.add("DynamicQuantizeLinear", name, outputs=names)
+        x = _by_token(built, name, channels, len(own), maker == "Gelu")
+    else:
+        values, scale, zero = names = [f"{name}/{part}" for part in ("uint8", "scale", "zero")]
+        built.add("DynamicQuantizeLinear", name, outputs=names)
+        x = _Input(values, scale, zero, None, channels)
     if split:
-        values = built.add("Concat", values, built.add("Gather", values, copies, axis=-1), axis=-1)
-    return _Input(values, scale, zero, token_scales, channels)
+        again = built.add("Gather", x.values, copies, axis=-1)
+        x = x._replace(values=built.add("Concat", x.values, again, axis=-1))
+    return x
+
+
+def _by_token(built: "_Builder", name: str, channels: Ints, size: int, gelu: bool) -> _Input:
+    # A GELU hardly goes below zero, so most of the 256 steps can lie above it.
+    zero, least = (np.uint8(32), _GELU_LEAST / 32) if gelu else (np.uint8(128), 1e-12)
+    top = built.add("ReduceMax", name if gelu else built.add("Abs", name), np.array([-1]))
+    steps = built.add("Max", built.add("Div", top, np.float32(255 - zero)), np.float32(least))
+    flat_steps = built.add("Reshape", steps, np.array([-1]))
+    zeros = built.add("Expand", zero, built.add("Shape", flat_steps))
+    rows = built.add("Reshape", name, np.array([-1, size]))
+    rounded = built.add("QuantizeLinear", rows, flat_steps, zeros, axis=0)
+    values = built.add("Reshape", rounded, built.add("Shape", name))
+    return _Input(values, np.float32(1), zero, steps, channels)
 
 
 def _copies(peak: Floats) -> Ints:

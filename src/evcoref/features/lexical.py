@@ -17,6 +17,7 @@ BAGS = ("lemma", "words", "letters", "left", "right", "near", "sentence", "names
 _LEAD = 100
 """A word this far into an article counts half: news says first what it is about."""
 _REACH = 40
+_QUICKLY, _SLOWLY = ([0.5 ** (step / half_life) for step in range(_REACH)] for half_life in (2, 5))
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class DocumentWords:
         self._lemmas = [lemma(match[0], language) for match in matches]
         self._counts = Counter(self._lemmas)
         self._weights = {word: rarity.of(word) for word in self._counts}
+        self._weighed = [(word, self._weights[word]) for word in self._lemmas]
 
     @cached_property
     def bag(self) -> Bag:
@@ -55,21 +57,24 @@ class DocumentWords:
         first, end = (bisect_left(self._starts, at) for at in (mention.start, mention.end))
         low = max(bisect_left(self._starts, tokens.starts[sentence[0]]), first - _REACH)
         high = min(bisect_right(self._starts, tokens.ends[sentence[-1]] - 1), end + _REACH)
-        left, right = range(first - 1, low - 1, -1), range(end, high)
-        around = [*left, *right]
+        left, right = self._weighed[low:first][::-1], self._weighed[end:high]
+        around = [*range(low, first), *range(end, high)]
         trigger = mention.text_in(tokens.text)
         words = trigger_lemmas(trigger, self._language)
         spelling = f"<{' '.join(words)}>"
-        names = self._fading([n for n in around if self._initials[n].isupper()], math.inf)
-        numbers = self._fading([n for n in around if self._initials[n].isdigit()], math.inf)
+        names = dict(self._weighed[n] for n in around if self._initials[n].isupper())
+        numbers = dict(self._weighed[n] for n in around if self._initials[n].isdigit())
+        near = _fading(left, _SLOWLY)
+        for word, weight in _fading(right, _SLOWLY).items():
+            near[word] = near.get(word, 0) + weight
         bags = (
             {spelling: 1},
             {word: self._rarity.of(word) for word in words},
             Counter(spelling[n : n + 3] for n in range(len(spelling) - 2)),
-            self._fading(left, 2),
-            self._fading(right, 2),
-            Counter(self._fading(left, 5)) + Counter(self._fading(right, 5)),
-            self._fading(range(low, high), math.inf),
+            _fading(left, _QUICKLY),
+            _fading(right, _QUICKLY),
+            near,
+            dict(self._weighed[low:high]),
             names,
             numbers,
         )
@@ -84,13 +89,13 @@ class DocumentWords:
         )
         return MentionWords(bags, mention.start, number, traits)
 
-    def _fading(self, places: Iterable[int], half_life: float) -> Bag:
-        """The words at `places` by their rarity, each counting less than the one before."""
-        bag: dict[str, float] = {}
-        for step, n in enumerate(places):
-            word = self._lemmas[n]
-            bag.setdefault(word, self._weights[word] * 0.5 ** (step / half_life))
-        return bag
+
+def _fading(weighed: Sequence[tuple[str, float]], shares: Sequence[float]) -> dict[str, float]:
+    """Each word counts less than the one before, and only where it first comes."""
+    return {
+        word: weight * share
+        for (word, weight), share in [*zip(weighed, shares, strict=False)][::-1]
+    }
 
 
 @dataclass(frozen=True)

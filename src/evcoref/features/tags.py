@@ -1,6 +1,7 @@
 """Triggers and arguments as token tags. A word has the tag of its first token."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -54,6 +55,11 @@ def find_arguments(tags: Sequence[int], context: range, tokens: Tokens) -> tuple
             elif tokens.is_word(range(first, end)):
                 found.append([first, end, role])
     return tuple(
-        Argument(start=tokens.starts[first], end=tokens.ends[end - 1], role=ROLES[role])
-        for first, end, role in found
+        _argument(tokens.starts[first], tokens.ends[end - 1], role) for first, end, role in found
     )
+
+
+@lru_cache(maxsize=256)
+def _argument(start: int, end: int, role: int) -> Argument:
+    """The events of a sentence share most of their arguments, and validating one takes long."""
+    return Argument(start=start, end=end, role=ROLES[role])
