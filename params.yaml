@@ -129,6 +129,8 @@ multilingual:
     learning_rate: 0.0001
     head_learning_rate: 0.001
     frozen_layers: 6
+    word_dropout: 0.1
+    label_smoothing: 0.05
     head_steps: 1000
     pair_weight: 2
     circle_weight: 0.01

@@ -19,6 +19,7 @@ from evcoref.document import Block, Document, Location
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
 from evcoref.features.lexical import Profile
+from evcoref.features.neighbours import all_pairs
 from evcoref.metrics.documents import score_documents
 from evcoref.models.backend import TorchBackend, best_device
 from evcoref.models.judges import load_judge
@@ -111,7 +112,7 @@ def _judged(document: Document, judge: Judge) -> Group:
     """Every pair, with no encoder before the judge."""
     mentions, unread = document.mentions or (), np.empty(0, np.float32)
     reading = Reading(document, "nl", mentions, unread, unread, Profile({}, []))
-    pairs = np.stack(np.triu_indices(len(mentions), 1), axis=1)
+    pairs = all_pairs(len(mentions))
     unscored = Group([reading], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
     _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))
     return Group([reading], Links(len(mentions), pairs, scores))

@@ -14,8 +14,8 @@ from pathlib import Path
 import psutil
 
 from evcoref.errors import EvcorefError
+from evcoref.locks import locked
 from evcoref.registry.errors import UnavailableError
-from evcoref.serving.locks import locked
 from flows.tether import tethered
 from stages import dvc_command
 

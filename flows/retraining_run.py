@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from evcoref.bundle.manifest import digest
-from evcoref.cli.registry import open_rollout
 from evcoref.errors import InputError
+from evcoref.pipeline.deployment import open_rollout
 from evcoref.pipeline.gate import Verdict, compare
 from evcoref.pipeline.profiles import read_params, read_yaml
 from evcoref.pipeline.workspace import Corpus, Workspace

@@ -1,12 +1,12 @@
 """The settings of the retraining flow. docs/retraining.md explains them."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import PositiveInt, ValidationError
 
 from evcoref.config import Section
 from evcoref.errors import ConfigError, explain
+from evcoref.pipeline.deployment import Device
 from evcoref.pipeline.gate import GateRules
 from evcoref.pipeline.profiles import read_yaml
 from evcoref.serving.tls import Tls
@@ -19,7 +19,7 @@ class Server(Section):
     address: str
     repository: Path
     tls: Tls | None = None
-    device: Literal["cpu", "cuda", "tensorrt"] = "cpu"
+    device: Device = "cpu"
     instances: PositiveInt | None = None
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
-from evcoref.cli.registry import open_rollout
 from evcoref.cli.terminal import plain_messages
 from evcoref.errors import EvcorefError, InputError
+from evcoref.pipeline.deployment import DEVICES, Device, open_rollout
 from evcoref.serving.rollout import Rollout
 
 log = logging.getLogger("evcoref.replica")
@@ -24,12 +24,12 @@ _LONGEST_PAUSE = 300
 @click.option("--repository", type=Path, default="/models", show_default=True)
 @click.option(
     "--device",
-    type=click.Choice(["cpu", "cuda", "tensorrt"]),
+    type=click.Choice(DEVICES),
     default="cpu",
     envvar="EVCOREF_DEVICE",
 )
 @click.pass_context
-def main(context: click.Context, server: str, repository: Path, device: str) -> None:
+def main(context: click.Context, server: str, repository: Path, device: Device) -> None:
     context.with_resource(plain_messages())
     context.obj = open_rollout(server, repository, None, device, None)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -114,6 +114,11 @@ class Document(Record):
             yield from ((f"an argument of {name}", argument) for argument in mention.arguments)
         for field in ("sentences", "blocks", "annotated", "entities"):
             yield from ((f"a span in `{field}`", span) for span in getattr(self, field) or ())
+
+
+def check_scope(scope: Any) -> None:
+    if scope not in get_args(Scope):
+        raise InputError("unknown scope. Choose `document` or `collection`.")
 
 
 def parse_document(data: Any, place: str) -> Document:

@@ -40,3 +40,10 @@ def test_every_token_is_read_once(lengths, shared):
         assert inputs["input_ids"].size < 2 * (512 + 128)
         seen += places[places >= 0].tolist()
     assert sorted(seen) == list(range(sum(lengths)))
+
+
+def test_windows_that_can_fill_their_rows_need_no_padding():
+    # With their two special tokens: 50 = 30 + 20 = 25 + 15 + 10.
+    windows = [range(size - 2) for size in (10, 30, 50, 15, 20, 25)]
+    [rows] = window_batches(windows, 512, True)
+    assert [sum(len(window) + 2 for window in row) for row in rows] == [50, 50, 50]

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evcoref.cli.connection import Command, tls_options
-from evcoref.cli.repository import gpu_for
 from evcoref.cli.serve import instances_option
 from evcoref.cli.terminal import emit
+from evcoref.pipeline.deployment import DEVICES, Device, open_rollout
 
 if TYPE_CHECKING:
     from evcoref.registry.records import Pointer
     from evcoref.registry.registry import Registry
-    from evcoref.serving.rollout import Rollout
     from evcoref.serving.tls import Tls
 
 log = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
     @_option("--repository", metavar="DIR", type=Path, help="That server's model repository.")
     @_option(
         "--device",
-        type=click.Choice(["cpu", "cuda", "tensorrt"]),
+        type=click.Choice(DEVICES),
         default="cpu",
         help="What that server runs on. The default is cpu.",
     )
@@ -61,7 +60,7 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         if_live: int | None,
         server: str | None,
         repository: Path | None,
-        device: str,
+        device: Device,
         instances: int | None,
         tls: "Tls | None",
         **arguments: Any,
@@ -196,14 +195,6 @@ def promote(pointer: "Pointer", number: int, reason: str) -> "Pointer":
 def rollback(pointer: "Pointer", reason: str) -> "Pointer":
     """Go back to the version that was live before this one."""
     return pointer.rolled_back(reason)
-
-
-def open_rollout(
-    address: str, repository: Path, tls: "Tls | None", device: str, instances: int | None
-) -> "Rollout":
-    from evcoref.serving.rollout import Rollout
-
-    return Rollout(address, repository, tls=tls, gpu=gpu_for(device), instances=instances)
 
 
 def _open(location: str, create: bool = False) -> "Registry":

@@ -2,14 +2,11 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from evcoref.cli.serve import instances_option
-
-if TYPE_CHECKING:
-    from evcoref.serving.repository import Gpu
+from evcoref.pipeline.deployment import DEVICES, Device, gpu_for
 
 log = logging.getLogger(__name__)
 
@@ -25,10 +22,10 @@ log = logging.getLogger(__name__)
 )
 @click.option(
     "--device",
-    type=click.Choice(["cuda", "tensorrt", "cpu"]),
+    type=click.Choice(DEVICES),
     default="cuda",
     show_default=True,
-    help="The first two are for NVIDIA's container.",
+    help="cuda and tensorrt are for NVIDIA's container.",
 )
 @click.option(
     "--version",
@@ -39,19 +36,9 @@ log = logging.getLogger(__name__)
     help="The number that responses carry.",
 )
 @instances_option
-def repository(model: Path, out: Path, device: str, version: int, instances: int | None) -> None:
+def repository(model: Path, out: Path, device: Device, version: int, instances: int | None) -> None:
     """Write a Triton model repository for one model."""
     from evcoref.serving.repository import write_repository
 
     write_repository(model.expanduser(), out.expanduser(), version, gpu_for(device), instances)
     log.info("Wrote %s.", out)
-
-
-def gpu_for(device: str) -> "Gpu | None":
-    from evcoref.serving.repository import Gpu
-
-    if device == "cuda":
-        from evcoref.export.half import halve
-
-        return Gpu(halve)
-    return Gpu(tensorrt=True) if device == "tensorrt" else None

@@ -1,9 +1,9 @@
 """`evcoref resolve`: articles in, event chains out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -73,10 +73,16 @@ def resolve(
         resolver = _load(model) if model else stack.enter_context(connection.client(str(server)))
         total = _check(files, inputs, out, set(found) - set(files), resolver.check)
         documents = articles.read(files)
+        # Whoever writes to a pipe may wait for each answer. A client has its own chunks.
+        options: dict[str, Any] = {"read_ahead": total is not None} if model else {}
+
+        def stream(given: "Iterable[Document]") -> "Iterator[Document]":
+            return resolver.stream(given, scope, **options)
+
         if scope == "collection":
-            results = linked(lambda given: resolver.stream(given, scope), documents, total)
+            results = linked(stream, documents, total)
         else:
-            results = counted(resolver.stream(documents, scope), "Resolving", total, out is None)
+            results = counted(stream(documents), "Resolving", total, out is None)
         emit(write_corpus(to, results, scope=scope, separator=separator), out)
 
 
@@ -91,7 +97,7 @@ def _check(
     inputs: Sequence[Path],
     out: Path | None,
     earlier: set[Path],
-    check: Callable[["Document"], None],
+    check: Callable[["Document"], object],
 ) -> int | None:
     """Fail now rather than after an hour's work. Counts the documents, unless some are piped."""
     from evcoref.corpora import articles

@@ -4,14 +4,14 @@ Scoring each resample afresh would lose the wrong links between a story that was
 that was not. Here every mention brings its share of the counts of the whole held-out set.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evcoref.document import Scope
 from evcoref.metrics.assignment import best_total
-from evcoref.metrics.documents import Aligned
+from evcoref.metrics.documents import Aligned, chain_labels
 
 RESAMPLES = 2000
 _AT_ONCE = 100
@@ -21,19 +21,17 @@ Counts = NDArray
 
 
 def trigger_counts(aligned: Sequence[Aligned], story_of: Mapping[str, int]) -> Counts:
-    in_key = np.array([pair.key is not None for pair in aligned], dtype=bool)
-    in_response = np.array([pair.response is not None for pair in aligned], dtype=bool)
-    both = in_key & in_response
+    in_key, in_response, both = _sides(aligned)
     return _by_story([[both, in_key, both, in_response]], aligned, story_of)
 
 
 def conll_counts(aligned: Sequence[Aligned], story_of: Mapping[str, int], scope: Scope) -> Counts:
     """MUC, B3 and CEAF-e, with singletons. No key chain may cross stories."""
-    key, response = (_chains(aligned, side, scope) for side in ("key", "response"))
-    in_key, in_response = key >= 0, response >= 0
-    both = in_key & in_response
-    cell = _numbered(zip(key.tolist(), response.tolist(), strict=True))
-    key_size, response_size, overlap = (np.bincount(n + 1)[n + 1] for n in (key, response, cell))
+    key = np.array(chain_labels(aligned, "key", scope), dtype=np.int64)
+    response = np.array(chain_labels(aligned, "response", scope), dtype=np.int64)
+    in_key, in_response, both = _sides(aligned)
+    cell = np.unique(key * len(aligned) + response, return_inverse=True)[1]
+    key_size, response_size, overlap = (np.bincount(n)[n] for n in (key, response, cell))
     kept = both * (1 - 1 / overlap)
 
     # CEAF pairs chains over the whole set. Each story gets what it would earn alone, scaled down
@@ -81,22 +79,11 @@ def _mean_f1(totals: NDArray) -> NDArray:
     return (200 * found * right / np.where(below > 0, below, 1)).mean(axis=-1)
 
 
-def _chains(aligned: Sequence[Aligned], side: str, scope: Scope) -> NDArray:
-    """A number for each mention's chain on one side, or -1 where that side lacks the mention."""
-    mentions = [getattr(pair, side) for pair in aligned]
-    names = (
-        (
-            pair.document if scope == "document" else None,
-            n if not m or m.cluster is None else m.cluster,
-        )
-        for n, (pair, m) in enumerate(zip(aligned, mentions, strict=True))
-    )
-    return np.where([m is not None for m in mentions], _numbered(names), -1)
-
-
-def _numbered(names: Iterable[Hashable]) -> NDArray:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.int64)
+def _sides(aligned: Sequence[Aligned]) -> tuple[NDArray, NDArray, NDArray]:
+    """Whether each mention is in the key, in the response, and in both."""
+    in_key = np.array([pair.key is not None for pair in aligned], dtype=bool)
+    in_response = np.array([pair.response is not None for pair in aligned], dtype=bool)
+    return in_key, in_response, in_key & in_response
 
 
 def _by_story(

@@ -15,8 +15,8 @@ FEW = 1500
 """Among this many rows, all products at once cost less than an index."""
 _AT_ONCE = 4096
 _SMALL_PRODUCT = 50_000_000
-"""Up to this many multiplications, BLAS is not used: its threads would spin on for longer than
-they worked, on the cores that the transformer needs."""
+"""Up to this many multiplications, a table is made of dot products. A matrix product would wake
+BLAS's threads, which then spin on the cores that the transformer needs."""
 _THINNING = 8
 _TERMS, _POSTINGS = 32, 128
 
@@ -112,7 +112,7 @@ def _largest(rows: sparse.csr_array, k: int) -> sparse.csr_array:
 
 def _table(rows: Rows, targets: Rows) -> Floats:
     if isinstance(rows, np.ndarray) and rows.size * targets.shape[0] <= _SMALL_PRODUCT:
-        return np.einsum("ik,jk->ij", rows, targets)
+        return (rows[:, None, None] @ targets[..., None])[..., 0, 0]
     table = rows @ targets.T
     return table if isinstance(table, np.ndarray) else table.toarray()
 

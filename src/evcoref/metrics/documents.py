@@ -87,6 +87,15 @@ def align(
     return aligned
 
 
+def chain_labels(
+    aligned: Sequence[Aligned], side: Literal["key", "response"], scope: Scope
+) -> list[int]:
+    """A number for the chain of each mention. One that `side` lacks is a chain of its own."""
+    chains, numbers = _chains(getattr(pair, side) for pair in aligned), dict[Hashable, int]()
+    names = ((scope == "document" and a.document, chains.get(n, n)) for n, a in enumerate(aligned))
+    return [numbers.setdefault(name, len(numbers)) for name in names]
+
+
 def _chains(mentions: Iterable[Mention | None]) -> dict[int, Hashable]:
     # A number never equals a cluster string, so it makes a chain of one.
     return {n: n if m.cluster is None else m.cluster for n, m in enumerate(mentions) if m}

@@ -23,6 +23,7 @@ from evcoref.evaluation.bootstrap import (
 from evcoref.features.language import stated_language
 from evcoref.metrics.documents import align
 from evcoref.runtime.resolver import Resolver
+from evcoref.runtime.spool import spooled
 
 
 class GateRules(Section):
@@ -102,10 +103,11 @@ def _count(
     raw = [Document(id=d.id, text=d.text, language=d.language) for d in key]
     chained = {document.id for document in key if has_chains(document)}
     for name, documents in (("raw text", raw), ("given mentions", key)):
-        for scope in scopes:
-            aligned = align(key, resolver.stream(documents, scope))
-            if documents is raw and "triggers" not in counts:
-                counts["triggers"] = trigger_counts(aligned, story_of)
-            aligned = [pair for pair in aligned if pair.document in chained]
-            counts[f"{scope} scope, {name}"] = conll_counts(aligned, story_of, scope)
+        with spooled(resolver.read(documents)) as readings:
+            for scope in scopes:
+                aligned = align(key, resolver.link(readings, scope))
+                if documents is raw and "triggers" not in counts:
+                    counts["triggers"] = trigger_counts(aligned, story_of)
+                aligned = [pair for pair in aligned if pair.document in chained]
+                counts[f"{scope} scope, {name}"] = conll_counts(aligned, story_of, scope)
     return counts

@@ -20,9 +20,9 @@ from evcoref.bundle.manifest import MANIFEST, digest, read_manifest, verify
 from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
 from evcoref.files import replacing
+from evcoref.locks import locked
 from evcoref.runtime.limits import check_size
 from evcoref.runtime.resolver import Resolver
-from evcoref.serving.locks import locked
 
 _SHARD_CHARACTERS = 5_000_000
 
@@ -87,7 +87,7 @@ def work_on(shard: Shard) -> None:
         return
     resolver, documents = _resolver(shard.folder / "model"), _stored(shard.given)
     if shard.scope == "document":
-        _store(shard.result, resolver.stream(documents, shard.scope))
+        _store(shard.result, resolver.stream(documents, shard.scope, read_ahead=True))
     else:
         _store(shard.result, resolver.read(documents))
 

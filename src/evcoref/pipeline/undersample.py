@@ -33,24 +33,22 @@ def _sample(
     documents: Sequence[Document], reader: Reader, params: UndersampleParams
 ) -> tuple[list[Pair], dict[str, float]]:
     readings = list(reader.read(filter(has_chains, documents)))
-    if params.strategy == "uncertain":
+    if params.strategy == "uncertain":  # What the cascade will ask about, at a budget of k.
         scored = list(score_groups(readings, params.scope, reader.backend))
         groups = [group.readings for group in scored]
-    else:
-        groups = [group for group, _ in related(readings, params.scope)]
-    pools = [
-        strategies.Pool(
-            np.concatenate([reading.embeddings for reading in group]),
-            chain_numbers([reading.gold for reading in group]),
-        )
-        for group in groups
-    ]
-    if params.strategy == "uncertain":  # What the cascade will ask about, at a budget of k.
+        pools = list(map(_pool, groups))
         kept = [group.links.pairs[uncertain(group.links, params.k)] for group in scored]
     else:
+        groups = [group for group, _ in related(readings, params.scope)]
+        pools = list(map(_pool, groups))
         kept = strategies.undersample(pools, params)
     pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]
     return pairs, pair_statistics(pools, kept)
+
+
+def _pool(group: Sequence[Reading]) -> strategies.Pool:
+    embeddings = np.concatenate([reading.embeddings for reading in group])
+    return strategies.Pool(embeddings, chain_numbers([reading.gold for reading in group]))
 
 
 def _named(group: Sequence[Reading], pool: strategies.Pool, kept: np.ndarray) -> Iterator[Pair]:

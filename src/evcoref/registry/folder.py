@@ -1,13 +1,13 @@
 """A store in a folder."""
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from evcoref.files import is_litter, replacing
+from evcoref.locks import locked
 
 
 class Folder:
@@ -47,13 +47,8 @@ class Folder:
     def download(self, key: str, file: Path) -> None:
         shutil.copyfile(self.root / key, file)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """The kernel frees this lock when its holder dies."""
-        self.root.mkdir(parents=True, exist_ok=True)
-        with (self.root / ".lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+    def _writing(self) -> AbstractContextManager[int]:
+        return locked(self.root / ".lock", f"writing to {self.root}")
 
 
 def tag_of(file: Path) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from evcoref.clustering.gold import crosses_documents
-from evcoref.document import Document, Mention, Scope
+from evcoref.document import Document, Mention, Scope, check_scope
 from evcoref.errors import InputError
-from evcoref.metrics.documents import align, score_aligned_chains
-from evcoref.report.mistakes import Mistake, chains, mistakes
+from evcoref.metrics.documents import align, chain_labels, score_aligned_chains
+from evcoref.report.mistakes import Mistake, mistakes
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +36,8 @@ class Comparison:
             )
         if lacking := len(documents) - len(responses):
             log.warning("The gold file lacks %d of the %d documents.", lacking, len(documents))
-        if scope not in (None, *get_args(Scope)):
-            raise InputError("unknown scope. Choose `document` or `collection`.")
+        if scope is not None:
+            check_scope(scope)
         keys = list(self.keys.values())
         across = crosses_documents(keys) and crosses_documents(documents)
         self.scope: Scope = scope or ("collection" if across else "document")
@@ -51,7 +51,7 @@ class Comparison:
         found = mistakes(aligned, self.scope)
         counts = Counter(mistake for own in found for mistake in own)
         self.counts = {mistake: counts[mistake] for mistake in get_args(Mistake)}
-        verdicts = map(Verdict, chains(aligned, "key", self.scope), found)
+        verdicts = map(Verdict, chain_labels(aligned, "key", self.scope), found)
         for pair, verdict in zip(aligned, verdicts, strict=True):
             if pair.response:
                 self.verdicts[pair.document, pair.response.id] = verdict

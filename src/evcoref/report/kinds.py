@@ -14,8 +14,7 @@ from evcoref.features.language import DEFAULT, stated_language
 from evcoref.features.tokens import sentence_starts
 from evcoref.features.words import trigger_lemmas
 from evcoref.metrics.coreference import Score
-from evcoref.metrics.documents import align
-from evcoref.report.mistakes import chains
+from evcoref.metrics.documents import align, chain_labels
 
 _KINDS = {
     "Lemma": ("Same lemma", "Different lemmas"),
@@ -66,8 +65,8 @@ def links_by_kind(
     aligned = [pair for pair in aligned if pair.response]
     traits = np.array(list(_traits(found)))
     true, said = (
-        np.array(chains(aligned, "key", scope)),
-        np.array(chains(aligned, "response", scope)),
+        np.array(chain_labels(aligned, "key", scope)),
+        np.array(chain_labels(aligned, "response", scope)),
     )
     tables = {facet: [Kind(name) for name in names] for facet, names in _KINDS.items()}
     for own, other in ((true, said), (said, true)):

@@ -1,24 +1,13 @@
 """Which mentions a response has wrong, given a key."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from evcoref.document import Scope
-from evcoref.metrics.documents import Aligned
+from evcoref.metrics.documents import Aligned, chain_labels
 
 Mistake = Literal["wrong link", "missed link", "missed trigger", "extra trigger"]
-
-
-def chains(aligned: Sequence[Aligned], side: Literal["key", "response"], scope: Scope) -> list[int]:
-    """A number for the chain of each mention. One that `side` lacks is a chain of its own."""
-    numbers: dict[Hashable, int] = {}
-    found = []
-    for n, pair in enumerate(aligned):
-        cluster = getattr(getattr(pair, side), "cluster", None)
-        name = n if cluster is None else (scope == "document" and pair.document, cluster)
-        found.append(numbers.setdefault(name, len(numbers)))
-    return found
 
 
 def mistakes(aligned: Sequence[Aligned], scope: Scope) -> list[list[Mistake]]:
@@ -27,7 +16,7 @@ def mistakes(aligned: Sequence[Aligned], scope: Scope) -> list[list[Mistake]]:
     A mention has a wrong link if the key parts it from the largest part of its predicted chain,
     and a missed link if the response parts it from the largest part of its true chain.
     """
-    true, said = chains(aligned, "key", scope), chains(aligned, "response", scope)
+    true, said = chain_labels(aligned, "key", scope), chain_labels(aligned, "response", scope)
     both = [n for n, pair in enumerate(aligned) if pair.key and pair.response]
     found: list[list[Mistake]] = [
         [] if pair.key and pair.response else ["missed trigger" if pair.key else "extra trigger"]

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 _Call = tuple[Future, Callable[[int], Any], int]
 
-MOST_LANES = 12
+MOST_LANES = 8
 """One thread of Python cannot feed more, and each takes memory."""
 
 

@@ -1,13 +1,14 @@
 """Documents in, event chains out. Evaluation, the command line and the server all run this."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from evcoref.bundle.manifest import Linking, read_manifest, verify
 from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.config import Precision
-from evcoref.document import Document, Scope, as_documents
+from evcoref.document import Document, Scope, as_documents, check_scope
 from evcoref.errors import InputError
 from evcoref.features.language import language_of
 from evcoref.runtime.backend import Backend, open_backend
@@ -55,10 +56,17 @@ class Resolver:
             self.check(document)
         return list(self.link(self.reader.read(documents), scope))
 
-    def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
-        """`resolve` for parsed documents with distinct ids. In document scope it holds a few at a
-        time. A collection waits in a temporary file, and one group of it is held at a time."""
-        return self.link(self.read(documents), scope)
+    def stream(
+        self, documents: Iterable[Document], scope: Scope, read_ahead: bool = False
+    ) -> Iterator[Document]:
+        """`resolve` for parsed documents with distinct ids.
+
+        In document scope each is answered before the next is drawn, for the next may depend on it
+        or be long in coming. With `read_ahead`, several are worked on at once, which is faster.
+        A collection waits in a temporary file, and one group of it is held at a time.
+        """
+        parts = [documents] if read_ahead or scope == "collection" else ([d] for d in documents)
+        return self.link(chain.from_iterable(map(self.read, parts)), scope)
 
     def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
@@ -83,7 +91,7 @@ class Resolver:
             yield group
 
     def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
-        """The first half of `stream`."""
+        """The first half of `stream`. It reads ahead."""
         return self.reader.read(map(check_size, documents))
 
     def check(self, document: Document) -> None:
@@ -92,8 +100,7 @@ class Resolver:
         language_of(document, self._languages)
 
     def _check_scope(self, scope: Scope) -> None:
-        if scope not in get_args(Scope):
-            raise InputError("unknown scope. Choose `document` or `collection`.")
+        check_scope(scope)
         if scope not in self.linking:
             raise InputError(
                 f"this model was not tuned for scope `{scope}`. Use scope "

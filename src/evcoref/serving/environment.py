@@ -18,7 +18,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from evcoref.errors import ServerError
-from evcoref.serving.locks import locked
+from evcoref.locks import locked
 
 log = logging.getLogger(__name__)
 

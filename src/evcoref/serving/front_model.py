@@ -90,7 +90,8 @@ class TritonPythonModel:
         rows = read_request(_rows(request))
         _request.set(request)
         try:
-            answers = [[write_response(self._resolver.stream(*row))] for row in rows]
+            results = (self._resolver.stream(*row, read_ahead=True) for row in rows)
+            answers = [[write_response(documents)] for documents in results]
         finally:
             _request.set(None)  # Or the request's shared memory is held.
         return {RESPONSE: np.array(answers, dtype=object)}

@@ -20,8 +20,8 @@ from evcoref.bundle.manifest import MANIFEST, Manifest, digest, graph_file, read
 from evcoref.config import Precision
 from evcoref.errors import BundleError, ConfigError
 from evcoref.files import replacing, write_text
+from evcoref.locks import locked
 from evcoref.serving import configs
-from evcoref.serving.locks import locked
 from evcoref.serving.protocol import MODEL, version_model
 
 BUNDLE = "bundle"

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def locked(file: Path, job: str) -> Iterator[int]:
-    import fcntl  # Windows lacks it, and should get as far as `check_platform`.
+    import fcntl  # Windows lacks it, and needs it only to serve or to keep a registry.
 
     file.parent.mkdir(parents=True, exist_ok=True)
     lock = os.open(file, os.O_RDWR | os.O_CREAT, 0o666)
