@@ -79,16 +79,15 @@ def draw(curves: dict[Scope, list[Point]], file: Path) -> None:
     figure = Figure(figsize=(4.2 * len(curves), 3), layout="constrained")
     for n, (scope, points) in enumerate(curves.items(), 1):
         axes = figure.add_subplot(1, len(curves), n)
-        axes.semilogx([p.seconds for p in points], [p.conll for p in points], "o-")
-        for p in points:
+        axes.semilogx([p.seconds for p in points], [p.conll for p in points], color="0.8")
+        for p, marker in zip(points, "os^vD<*", strict=True):
             name = "all" if p.budget is None else f"{p.budget:g}"
-            axes.annotate(
-                name, (p.seconds, p.conll), (0, 6), textcoords="offset points", ha="center"
-            )
+            axes.plot(p.seconds, p.conll, marker, label=name)
         axes.set(title=_TITLES[scope], xlabel="Seconds", ylabel="CoNLL F1")
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if f"{x:g}"[0] in "25" else "")
         axes.margins(0.15)
+    figure.legend(*axes.get_legend_handles_labels(), title="Budget", loc="outside right upper")
     figure.savefig(file, dpi=110)
 
 

@@ -134,15 +134,13 @@ class Bench:
 
     def memory(self) -> Iterator[Row]:
         everything = [d.replace(mentions=None) for d in Corpus.read(self.work.corpus).documents]
-        costs = []
+        twice = [d.replace(id=f"{d.id}/{n}") for n in range(2) for d in everything]
         with TemporaryDirectory() as folder:
-            for documents in (self.raw, everything):
+            for documents in (everything, twice):
                 jsonl.write(file := Path(folder, "articles.jsonl"), documents)
                 cost = python("evcoref", "resolve", file, "--model", self.work.model)
-                costs.append(
-                    f"{len(documents)} articles: {cost.gigabytes:.2f} GB, {cost.seconds:.0f} s"
-                )
-        yield Row("Memory of `evcoref resolve`", "; ".join(costs), cost.gigabytes, "≤ 1.5 GB")
+                what = f"Memory of `evcoref resolve` on {len(documents):,} raw articles"
+                yield Row(what, f"{cost.seconds:.0f} s", cost.gigabytes, "≤ 1.5 GB")
 
     def _against_a(self, name: str, model: Path, scope: Scope, target: str) -> Row:
         within = scope == "document"

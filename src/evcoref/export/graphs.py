@@ -121,7 +121,7 @@ def _tensor(value: onnx.ValueInfoProto) -> manifest.Tensor:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Exporter and quantiser warn of much that a user can do nothing about."""
+    """The exporter warns of much that a user can do nothing about."""
     logging.disable(logging.WARNING)
     # While the root logger has a handler, `logging.basicConfig` in a library does nothing.
     logging.root.addHandler(guard := logging.NullHandler())

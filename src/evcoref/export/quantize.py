@@ -6,7 +6,7 @@ is split into several smaller copies (Zhao et al. 2019), and such tokens get sca
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +16,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from evcoref.export.editing import Builder, bias_additions, is_matrix, weight_products
 from evcoref.features.tokens import Floats, Ints
 from evcoref.runtime.backend import Arrays, OnnxGraph
 
@@ -50,7 +51,7 @@ class _Input(NamedTuple):
 
 
 def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channels]:
-    names = list(dict.fromkeys(node.input[0] for node in _products(model.graph)))
+    names = list(dict.fromkeys(node.input[0] for node in weight_products(model.graph)))
     outputs = len(model.graph.output)
     with TemporaryDirectory() as folder:
         model.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
@@ -72,11 +73,11 @@ def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channe
 
 def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> onnx.ModelProto:
     """Each remedy goes where it does the most good or, if `fine`, both go everywhere."""
-    graph, built = model.graph, _Builder()
+    graph, built = model.graph, Builder()
     weights = {weight.name: weight for weight in graph.initializer}
     makers = {node.output[0]: node.op_type for node in graph.node}
-    products = {node.output[0] for node in _products(graph)}
-    biases = dict(_biases(graph))
+    products = {node.output[0] for node in weight_products(graph)}
+    biases = dict(bias_additions(graph))
     inputs: dict[str, _Input] = {}
     for node in graph.node:
         if node.output[0] in products:
@@ -86,7 +87,7 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
             add = biases.get(node.output[0])
             bias = numpy_helper.to_array(weights[add.input[1]]) if add else np.float32(0)
             _multiply(built, inputs[name], seen[name].mean, matrix, bias, (add or node).output[0])
-        elif node.op_type == "Gather" and _is_matrix(weights.get(node.input[0])):
+        elif node.op_type == "Gather" and is_matrix(weights.get(node.input[0])):
             # Embeddings are most of what is left in the file, and half their bits change nothing.
             table = numpy_helper.to_array(weights[node.input[0]]).astype(np.float16)
             axis = {given.name: given.i for given in node.attribute}
@@ -103,7 +104,7 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
     )
 
 
-def _round_input(built: "_Builder", name: str, seen: Channels, maker: str, fine: bool) -> _Input:
+def _round_input(built: Builder, name: str, seen: Channels, maker: str, fine: bool) -> _Input:
     """`maker` is the operator that gave the input."""
     by_token, split = fine or maker == "Gelu", fine or maker in _NORMED
     own = np.arange(len(seen.peak))
@@ -123,7 +124,7 @@ def _round_input(built: "_Builder", name: str, seen: Channels, maker: str, fine:
     return x
 
 
-def _by_token(built: "_Builder", name: str, channels: Ints, size: int, gelu: bool) -> _Input:
+def _by_token(built: Builder, name: str, channels: Ints, size: int, gelu: bool) -> _Input:
     # A GELU hardly goes below zero, so most of the 256 steps can lie above it.
     zero, least = (np.uint8(32), _GELU_LEAST / 32) if gelu else (np.uint8(128), 1e-12)
     top = built.add("ReduceMax", name if gelu else built.add("Abs", name), np.array([-1]))
@@ -143,7 +144,7 @@ def _copies(peak: Floats) -> Ints:
 
 
 def _multiply(
-    built: "_Builder", x: _Input, mean: Floats, matrix: Floats, bias: Any, output: str
+    built: Builder, x: _Input, mean: Floats, matrix: Floats, bias: Any, output: str
 ) -> None:
     steps = _steps(matrix[x.channels])
     parts = np.bincount(x.channels).astype(np.float32)[:, None]
@@ -171,43 +172,3 @@ def _steps(rows: Floats) -> Floats:
     """
     pairs = np.add.reduceat(rows, np.arange(0, len(rows), 2))
     return np.abs(np.concatenate([rows, pairs])).max(axis=0).clip(min=1e-12) / 126
-
-
-class _Builder:
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.weights: list[onnx.TensorProto] = []
-
-    def add(self, operator: str, *inputs: Any, outputs: Sequence[str] = (), **options: Any) -> str:
-        """An input is the name of a value, or an array. Returns the first output's name."""
-        names = [given if isinstance(given, str) else self._keep(given) for given in inputs]
-        outputs = outputs or [f"int8/{len(self.nodes)}"]
-        self.nodes.append(helper.make_node(operator, names, outputs, **options))
-        return outputs[0]
-
-    def _keep(self, array: Any) -> str:
-        name = f"int8/weight{len(self.weights)}"
-        self.weights.append(numpy_helper.from_array(np.asarray(array), name))
-        return name
-
-
-def _is_matrix(weight: onnx.TensorProto | None) -> bool:
-    return weight is not None and len(weight.dims) == 2 and weight.data_type == weight.FLOAT
-
-
-def _products(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
-    matrices = {weight.name for weight in graph.initializer if _is_matrix(weight)}
-    return [node for node in graph.node if node.op_type == "MatMul" and node.input[1] in matrices]
-
-
-def _biases(graph: onnx.GraphProto) -> Iterator[tuple[str, onnx.NodeProto]]:
-    """Each product that is used only to add a bias to it, with that addition."""
-    vectors = {weight.name for weight in graph.initializer if len(weight.dims) == 1}
-    users = defaultdict(list)
-    for node in graph.node:
-        for name in node.input:
-            users[name].append(node)
-    for name in (node.output[0] for node in _products(graph)):
-        match users[name]:
-            case [add] if add.op_type == "Add" and add.input[1] in vectors:
-                yield name, add
