@@ -9,7 +9,7 @@ from evcoref.document import Argument
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.tuning import THRESHOLDS, best_conll, best_threshold
+from evcoref.evaluation.tuning import THRESHOLDS, best_conll, steady_threshold
 from evcoref.features.lexical import Profile
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
@@ -64,7 +64,14 @@ def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
 def test_the_threshold_is_the_middle_of_a_broad_hill_not_a_spike():
     curve = np.where(np.abs(THRESHOLDS - 0.4) < 0.11, 80.0, 70.0)
     curve[-5] = 82
-    assert best_threshold(curve) == (0.4, 80)
+    assert steady_threshold(curve) == (0.4, 80)
+
+
+@pytest.mark.parametrize("bump", [0.35, 0.65])
+def test_a_small_bump_on_a_flat_top_does_not_move_the_threshold(bump):
+    curve = np.where(np.abs(THRESHOLDS - 0.5) < 0.21, 80.0, 70.0)
+    curve[np.abs(THRESHOLDS - bump) < 0.03] += 0.4
+    assert steady_threshold(curve) == (0.5, 80)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from evcoref.bundle.manifest import Linking
 from evcoref.config import EvaluateParams
 from evcoref.document import Scope
 from evcoref.evaluation.calibration import calibrated
-from evcoref.evaluation.tuning import best_threshold, scores_by_threshold
+from evcoref.evaluation.tuning import scores_by_threshold, steady_threshold
 from evcoref.metrics.coreference import Scores
 from evcoref.runtime.groups import Group, score_groups
 from evcoref.runtime.judging import blend
@@ -60,7 +60,7 @@ def with_threshold(
     """`linking` with this threshold, or else with the best."""
     curve = scores_by_threshold(groups, scope, linking.clustering, pull=linking.pull)
     if threshold is None:
-        threshold, conll = best_threshold([scores.conll for scores in curve])
+        threshold, conll = steady_threshold([scores.conll for scores in curve])
     else:
         [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold], linking.pull)
         conll = scores.conll

@@ -13,6 +13,8 @@ from evcoref.runtime.groups import Group
 
 THRESHOLDS = np.linspace(0.05, 0.95, 37).round(3)
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
+_TOP = 3
+"""In F1: how far below its peak a curve's top reaches."""
 
 
 def scopes_of(documents: Sequence[Document]) -> tuple[Scope, ...]:
@@ -45,14 +47,26 @@ def scores_by_threshold(
     return curve
 
 
-def best_threshold(curve: Sequence[float]) -> tuple[float, float]:
-    """The threshold and its score. A broad hill carries over to new data better than a spike."""
-    smooth = np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
-    best = np.flatnonzero(smooth > smooth.max() - 1e-9)
-    middle = best[len(best) // 2]
+def steady_threshold(curve: Sequence[float]) -> tuple[float, float]:
+    """The threshold that halves the area of the curve's top, and its score.
+
+    That top is flat and noisy, so its highest point would jump from one training run to the next.
+    """
+    smooth = _smooth(curve)
+    area = (smooth - smooth.max() + _TOP).clip(min=0).cumsum()
+    middle = area.searchsorted(area[-1] / 2)
     return float(THRESHOLDS[middle]), float(curve[middle])
 
 
 def best_conll(groups: Sequence[Group], scope: Scope) -> tuple[float, float]:
-    """`best_threshold` for plain average link."""
-    return best_threshold([scores.conll for scores in scores_by_threshold(groups, scope)])
+    """The threshold at which plain average link does best, and that score, to compare models."""
+    curve = [scores.conll for scores in scores_by_threshold(groups, scope)]
+    smooth = _smooth(curve)
+    best = np.flatnonzero(smooth > smooth.max() - 1e-9)
+    middle = best[len(best) // 2]
+    return float(THRESHOLDS[middle]), curve[middle]
+
+
+def _smooth(curve: Sequence[float]) -> np.ndarray:
+    """A broad hill carries over to new data better than a spike."""
+    return np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
