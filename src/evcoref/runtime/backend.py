@@ -15,7 +15,7 @@ import numpy as np
 
 from evcoref.bundle.manifest import Manifest, graph_file, verify
 from evcoref.config import Precision
-from evcoref.errors import ConfigError
+from evcoref.errors import BundleError, ConfigError
 from evcoref.runtime.lanes import Lanes, ahead
 
 log = logging.getLogger(__name__)
@@ -49,24 +49,25 @@ class OnnxBackend(Backend):
         self, files: Mapping[str, Path], cuda: bool = False, threads: int | None = None
     ) -> None:
         self._files, self._cuda = files, cuda
-        self.lanes = Lanes(1 if cuda else threads or usable_cores())
+        self._stamps = {graph: _stamp(file) for graph, file in files.items()}
+        self._lanes = Lanes(1 if cuda else threads or usable_cores())
         self._sessions: dict[tuple[str, int], OnnxGraph] = {}
         self._opening = Lock()
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
         small = sum(array.nbytes for array in arrays.values()) < _SMALL_BYTES
-        return self._run(graph, arrays, 1 if small else self.lanes.cores)
+        return self._run(graph, arrays, 1 if small else self._lanes.cores)
 
     def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
         unread: deque[Future[Arrays]] = deque()
 
         def start(tag: Tag, arrays: Arrays) -> tuple[Tag, bool]:
             if arrays:
-                unread.append(self.lanes.submit(partial(self._run, graph, arrays)))
+                unread.append(self._lanes.submit(partial(self._run, graph, arrays)))
             return tag, bool(arrays)
 
         try:
-            for tag, started in ahead(starmap(start, calls), _AHEAD * self.lanes.count):
+            for tag, started in ahead(starmap(start, calls), _AHEAD * self._lanes.count):
                 yield tag, unread.popleft().result() if started else {}
         finally:
             for future in unread:
@@ -75,8 +76,18 @@ class OnnxBackend(Backend):
     def _run(self, graph: str, arrays: Arrays, threads: int) -> Arrays:
         with self._opening:
             if (graph, threads) not in self._sessions:
-                self._sessions[graph, threads] = OnnxGraph(self._files[graph], self._cuda, threads)
+                self._sessions[graph, threads] = self._open(graph, threads)
         return self._sessions[graph, threads](arrays)
+
+    def _open(self, graph: str, threads: int) -> "OnnxGraph":
+        """Training may have put another model in the folder by now, and the two must not mix."""
+        file = self._files[graph]
+        if _stamp(file) == self._stamps[graph]:
+            return OnnxGraph(file, self._cuda, threads)
+        for (name, _), session in self._sessions.items():
+            if name == graph:
+                return session
+        raise BundleError(f"{file} has changed since the model was loaded. Load the model again.")
 
 
 class OnnxGraph:
@@ -123,6 +134,10 @@ def usable_cores() -> int:
             raise ConfigError(f"EVCOREF_THREADS is {given!r}. Set it to a number, 1 or more.")
         return int(given)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    return ((status := file.stat()).st_size, status.st_mtime_ns) if file.exists() else None
 
 
 def _cuda_works(folder: Path, manifest: Manifest) -> bool:
