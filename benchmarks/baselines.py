@@ -1,5 +1,6 @@
 """What evcoref's speed is compared with."""
 
+import logging
 import random
 from collections import defaultdict
 from collections.abc import Sequence
@@ -81,6 +82,7 @@ def bare_graph(model: Path, file: Path) -> Path:
     """C's graph: the encoder without its heads, in int8 with no care for accuracy."""
     inputs = ["input_ids", "attention_mask"]
     onnx.utils.extract_model(model / graph_file("encoder", "fp32"), file, inputs, ["states"])
+    logging.getLogger().addHandler(logging.NullHandler())  # It would advise more steps.
     quantize_dynamic(file, file, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
     return file
 

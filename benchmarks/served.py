@@ -1,16 +1,18 @@
 """Triton against the library in-process: `python -m benchmarks.served MODEL CORPUS.jsonl`."""
 
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from queue import SimpleQueue
 
 import click
 import numpy as np
 
+from benchmarks.measuring import in_turns, seconds
 from evcoref import Client, Document, Resolver
 from evcoref.corpora import jsonl
 from evcoref.evaluation.comparison import markdown_table
@@ -39,22 +41,29 @@ def measure(
     """Each client has its own connection, and sends one document a request."""
     resolver = Resolver.load(model)
     short = min(documents, key=lambda document: len(document.text))
-    with serve(model, instances=instances) as server, Client(server.address) as client:
+    with serve(model, instances=instances) as server, ExitStack() as stack:
+        client = stack.enter_context(Client(server.address))
         same = all(  # This also gives both the same warm caches.
             _bytes(client.resolve(documents, scope)) == _bytes(resolver.resolve(documents, scope))
             for scope in resolver.linking
         )
 
-        def send(first: int) -> None:
-            with Client(server.address) as own:
-                for document in documents[first::clients]:
-                    own.resolve(document)
+        def over_grpc() -> None:
+            with ThreadPoolExecutor(clients) as pool:
+                list(pool.map(send, documents))
 
-        local = _seconds(resolver.resolve, documents)
-        with ThreadPoolExecutor(clients) as pool:
-            served = _seconds(lambda firsts: list(pool.map(send, firsts)), range(clients))
+        def send(document: Document) -> None:
+            own = free.get()
+            own.resolve(document)
+            free.put(own)
+
+        free: SimpleQueue[Client] = SimpleQueue()
+        for _ in range(clients):
+            free.put(stack.enter_context(Client(server.address)))
+        local, served = in_turns([lambda: resolver.resolve(documents), over_grpc])
         # In turns, so that a change in the machine's load falls on both.
-        times = [[_seconds(way.resolve, short) for way in (resolver, client)] for _ in range(calls)]
+        ways = [partial(way.resolve, short) for way in (resolver, client)]
+        times = [list(map(seconds, ways)) for _ in range(calls)]
     here, there = np.percentile(times, [50, 99], axis=0).T * 1000
     return Served(same, len(documents) / local, len(documents) / served, tuple(here), tuple(there))
 
@@ -83,12 +92,6 @@ def main(model: Path, corpus: Path, instances: int | None, given: bool) -> None:
 
 def _bytes(documents: Sequence[Document]) -> list[str]:
     return [document.to_json() for document in documents]
-
-
-def _seconds(work: Callable[[Any], object], given: Any) -> float:
-    start = time.perf_counter()
-    work(given)
-    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

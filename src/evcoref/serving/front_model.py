@@ -76,7 +76,9 @@ class TritonPythonModel:
         ordered = sorted(requests, key=_work)
         small = [request for request in ordered if _work(request) <= _SMALL_BYTES]
         together = small if len(small) > 1 else []
-        list(self._pool.map(self._serve, together))
+        # After the quickest come the longest: at the end, one would run on while other cores idle.
+        quickest = len(together) // 4 + 1
+        list(self._pool.map(self._serve, together[:quickest] + together[quickest:][::-1]))
         for request in ordered[len(together) :]:
             self._serve(request)
         return [None] * len(requests)
