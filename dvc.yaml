@@ -12,10 +12,10 @@ stages:
       - ${corpus}
       - src/evcoref/config.py
       - src/evcoref/corpora
-      - src/evcoref/document.py
-      - src/evcoref/features/language.py
+      - src/evcoref/schema/document.py
+      - src/evcoref/text/language.py
       - src/evcoref/pipeline/ingest.py
-      - src/evcoref/structure.py
+      - src/evcoref/text/structure.py
     params:
       - ${profile}.ingest
     outs:
@@ -25,7 +25,7 @@ stages:
     cmd: ${python} -m stages.validate
     deps:
       - artifacts/corpus.jsonl
-      - src/evcoref/clustering/gold.py
+      - src/evcoref/linking/gold.py
       - src/evcoref/config.py
       - src/evcoref/pipeline/validate.py
       - src/evcoref/validation
@@ -41,11 +41,12 @@ stages:
       - artifacts/corpus.jsonl
       - artifacts/metrics/validate.json
       - src/evcoref/arguments
-      - src/evcoref/clustering
       - src/evcoref/config.py
       - src/evcoref/evaluation/tuning.py
-      - src/evcoref/features
-      - src/evcoref/models
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/pipeline/encoder.py
       - src/evcoref/runtime
       - src/evcoref/training
@@ -63,8 +64,10 @@ stages:
       - artifacts/encoder
       - src/evcoref/arguments
       - src/evcoref/config.py
-      - src/evcoref/features
-      - src/evcoref/models
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/pipeline/arguments.py
       - src/evcoref/pipeline/omnievent.py
       - src/evcoref/runtime
@@ -81,13 +84,13 @@ stages:
     deps:
       - artifacts/corpus.jsonl
       - artifacts/encoder
-      - src/evcoref/clustering
       - src/evcoref/config.py
-      - src/evcoref/features
-      - src/evcoref/models
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/pipeline/undersample.py
       - src/evcoref/runtime
-      - src/evcoref/sampling
     params:
       - ${profile}.undersample
     outs:
@@ -100,8 +103,10 @@ stages:
       - artifacts/arguments.jsonl
       - artifacts/pairs
       - src/evcoref/config.py
-      - src/evcoref/features
-      - src/evcoref/models
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/pipeline/judge.py
       - src/evcoref/runtime
       - src/evcoref/training
@@ -118,8 +123,10 @@ stages:
       - artifacts/encoder
       - artifacts/judge
       - src/evcoref/export
-      - src/evcoref/features
-      - src/evcoref/models
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/pipeline/graphs.py
     outs:
       - artifacts/graphs
@@ -133,10 +140,12 @@ stages:
       - artifacts/encoder
       - artifacts/judge
       - artifacts/graphs
-      - src/evcoref/clustering
       - src/evcoref/config.py
       - src/evcoref/evaluation
-      - src/evcoref/features
+      - src/evcoref/encoder
+      - src/evcoref/judges
+      - src/evcoref/linking
+      - src/evcoref/text
       - src/evcoref/metrics
       - src/evcoref/pipeline/evaluate.py
       - src/evcoref/runtime
@@ -171,7 +180,7 @@ stages:
       - artifacts/graphs
       - artifacts/evaluation
       - artifacts/report/MODEL_CARD.md
-      - src/evcoref/bundle
+      - src/evcoref/runtime/bundle
       - src/evcoref/export/half.py
       - src/evcoref/pipeline/export.py
       - src/evcoref/serving

@@ -13,16 +13,16 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from benchmarks.measuring import seconds
-from evcoref.bundle.manifest import graph_file
-from evcoref.bundle.parts import EncoderParts
 from evcoref.config import JudgeParams, PromptParams
-from evcoref.document import Document
-from evcoref.features.language import language_of
-from evcoref.features.windows import cut_windows, window_inputs
-from evcoref.models.backend import best_device, has_bf16, tensors
+from evcoref.encoder.windows import cut_windows, window_inputs
+from evcoref.judges.sampling.pairs import Pair
+from evcoref.judges.train import JudgeData, JudgeTask, judge_task
 from evcoref.runtime.backend import Arrays
-from evcoref.sampling.pairs import Pair
-from evcoref.training.judge import JudgeData, JudgeTask, judge_task
+from evcoref.runtime.bundle.manifest import graph_file
+from evcoref.runtime.bundle.parts import EncoderParts
+from evcoref.schema.document import Document
+from evcoref.text.language import language_of
+from evcoref.training.torch_backend import best_device, has_bf16, tensors
 
 _C_TOKENS = 1024
 

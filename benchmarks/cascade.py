@@ -10,14 +10,14 @@ import click
 from matplotlib.figure import Figure
 
 from benchmarks.measuring import seconds
-from evcoref.document import Document, Scope
+from evcoref.encoder.encoding import Reading
 from evcoref.evaluation.comparison import markdown_table
+from evcoref.linking.groups import score_groups
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged
-from evcoref.runtime.groups import score_groups
-from evcoref.runtime.reading import Reading
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document, Scope
 
 BUDGETS = 0, 0.25, 0.5, 1, 2, 3, None
 """None is every pair."""

@@ -16,14 +16,14 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.measuring import python
-from evcoref.bundle.parts import EncoderParts
-from evcoref.clustering.gold import gold_stories
 from evcoref.corpora import jsonl
-from evcoref.document import Document
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.features.words import Rarity, lemma
+from evcoref.linking.gold import gold_stories
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
+from evcoref.runtime.bundle.parts import EncoderParts
+from evcoref.schema.document import Document
+from evcoref.text.words import Rarity, lemma
 
 _WORD = re.compile(r"[A-Za-z]+")
 _COMMON = 20

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from evcoref.bundle.manifest import Linking
 from evcoref.corpora import read_corpus
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.scores import Outcome
+from evcoref.runtime.bundle.manifest import Linking
 from evcoref.runtime.resolver import Resolver
 
 

@@ -10,26 +10,26 @@ from pathlib import Path
 import click
 import numpy as np
 
-from evcoref.bundle.manifest import Linking
-from evcoref.bundle.parts import JudgeParts
-from evcoref.clustering.linkage import Links
 from evcoref.config import JudgeParams, PromptParams, Structure
 from evcoref.corpora import read_corpus
-from evcoref.document import Block, Document, Location
+from evcoref.encoder.encoding import Reading, in_text_order
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
-from evcoref.features.lexical import Profile
-from evcoref.features.neighbours import all_pairs
+from evcoref.judges.judging import Judge
+from evcoref.judges.registry import load_judge
+from evcoref.judges.sampling.pairs import Pair
+from evcoref.judges.train import JudgeData, train_judge
+from evcoref.linking.chains import name_chains
+from evcoref.linking.clustering import Links
+from evcoref.linking.groups import Group
+from evcoref.linking.lexical import Profile
+from evcoref.linking.neighbours import all_pairs
 from evcoref.metrics.documents import score_documents
-from evcoref.models.backend import TorchBackend, best_device
-from evcoref.models.judges import load_judge
-from evcoref.runtime.chains import name_chains
-from evcoref.runtime.groups import Group
-from evcoref.runtime.judging import Judge
-from evcoref.runtime.reading import Reading, in_text_order
-from evcoref.sampling.pairs import Pair
-from evcoref.training.judge import JudgeData, train_judge
+from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.parts import JudgeParts
+from evcoref.schema.document import Block, Document, Location
 from evcoref.training.loop import Run
+from evcoref.training.torch_backend import TorchBackend, best_device
 
 FOLDS = 5
 VARIANTS: dict[str, tuple[Structure, ...]] = {

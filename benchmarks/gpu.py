@@ -10,14 +10,14 @@ import torch
 from benchmarks import baselines
 from benchmarks.measuring import seconds
 from evcoref.config import JudgeParams
-from evcoref.document import Document
+from evcoref.encoder.encoding import Reader
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
-from evcoref.models.backend import TorchBackend
-from evcoref.models.trained import Trained
+from evcoref.linking.groups import Group, score_groups
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.groups import Group, score_groups
-from evcoref.runtime.reading import Reader
+from evcoref.schema.document import Document
+from evcoref.training.torch_backend import TorchBackend
+from evcoref.training.trained import Trained
 
 _WAYS = {"CPU fp32": ("cpu", False), "CUDA fp32": ("cuda", False), "CUDA bf16": ("cuda", True)}
 

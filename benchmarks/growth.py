@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.measuring import Cost, python
 from evcoref.config import IngestParams, Params, Source
 from evcoref.corpora import jsonl
-from evcoref.document import Document
 from evcoref.pipeline.workspace import Corpus, Workspace
+from evcoref.schema.document import Document
 
 
 def costs(work: Workspace) -> dict[str, list[Cost]]:

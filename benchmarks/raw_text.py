@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import baselines
 from benchmarks.measuring import in_turns
-from evcoref.document import Document
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.export.probes import Recorder
-from evcoref.features.words import lemma
 from evcoref.runtime.backend import Arrays, Backend, OnnxBackend, OnnxGraph
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document
+from evcoref.text.words import lemma
 
 
 def steps(model: Path, documents: Sequence[Document]) -> dict[str, float]:

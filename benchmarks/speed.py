@@ -12,16 +12,16 @@ import click
 
 from benchmarks import baselines, growth, raw_text, served
 from benchmarks.measuring import python
-from evcoref.bundle.manifest import read_manifest
-from evcoref.clustering.gold import gold_stories
 from evcoref.config import JudgeParams, Params
 from evcoref.corpora import jsonl
-from evcoref.document import Document, Scope
 from evcoref.evaluation.comparison import markdown_table
+from evcoref.linking.gold import gold_stories
 from evcoref.metrics.documents import score_documents, score_triggers
-from evcoref.models.trained import Trained
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
+from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document, Scope
+from evcoref.training.trained import Trained
 
 A_PAIRS, TRAINING_PAIRS = 32, 16
 EVERY = 2

@@ -18,10 +18,10 @@ from pydantic import PositiveInt
 from evcoref.cli.output import among_inputs, lies_in, output_format, output_options, protect
 from evcoref.cli.terminal import emit, plain_messages
 from evcoref.corpora import WRITERS, articles, write_corpus
-from evcoref.document import Scope
 from evcoref.errors import ConfigError, EvcorefError, ServerError
-from evcoref.pipeline.shards import Job, Shard, work_folder, work_on
 from evcoref.runtime.backend import usable_cores
+from evcoref.runtime.shards import Job, Shard, work_folder, work_on
+from evcoref.schema.document import Scope
 from flows.backfill_cluster import task_runner
 from flows.local_server import local_server
 

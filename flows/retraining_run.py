@@ -8,10 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from evcoref.bundle.manifest import digest
 from evcoref.errors import InputError
-from evcoref.pipeline.deployment import open_rollout
-from evcoref.pipeline.gate import Verdict, compare
+from evcoref.evaluation.gate import Verdict, compare
 from evcoref.pipeline.profiles import read_params, read_yaml
 from evcoref.pipeline.workspace import Corpus, Workspace
 from evcoref.registry.errors import RegistryError, UnfitError
@@ -21,6 +19,8 @@ from evcoref.registry.registry import Registry
 from evcoref.registry.release import follow, release
 from evcoref.registry.smoke import SmokeTest
 from evcoref.registry.store import open_store
+from evcoref.runtime.bundle.manifest import digest
+from evcoref.serving.deployment import open_rollout
 from evcoref.validation.drift import measure_drift
 from evcoref.validation.training_data import TrainingData
 from flows.dvc_project import dvc, exclusive, pending_stages, run_stage

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evcoref.pipeline.gate import Measure
+from evcoref.evaluation.gate import Measure
 from evcoref.validation.drift import Drift
 
 

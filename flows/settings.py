@@ -6,9 +6,9 @@ from pydantic import PositiveInt, ValidationError
 
 from evcoref.config import Section
 from evcoref.errors import ConfigError, explain
-from evcoref.pipeline.deployment import Device
-from evcoref.pipeline.gate import GateRules
+from evcoref.evaluation.gate import GateRules
 from evcoref.pipeline.profiles import read_yaml
+from evcoref.serving.deployment import Device
 from evcoref.serving.tls import Tls
 from evcoref.validation.drift import DriftLimits
 

@@ -11,7 +11,7 @@ import click
 
 from evcoref.cli.terminal import plain_messages
 from evcoref.errors import EvcorefError, InputError
-from evcoref.pipeline.deployment import DEVICES, Device, open_rollout
+from evcoref.serving.deployment import DEVICES, Device, open_rollout
 from evcoref.serving.rollout import Rollout
 
 log = logging.getLogger("evcoref.replica")

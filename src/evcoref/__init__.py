@@ -14,10 +14,10 @@ os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
 os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
 if TYPE_CHECKING:
-    from evcoref.document import Document, Mention
-    from evcoref.events import Event, list_events
     from evcoref.report.viewer import show
     from evcoref.runtime.resolver import Resolver
+    from evcoref.schema.document import Document, Mention
+    from evcoref.schema.events import Event, list_events
     from evcoref.serving.client import AsyncClient, Client
 
 __all__ = [
@@ -34,11 +34,11 @@ __all__ = [
 _HOMES = {
     "AsyncClient": "evcoref.serving.client",
     "Client": "evcoref.serving.client",
-    "Document": "evcoref.document",
-    "Event": "evcoref.events",
-    "Mention": "evcoref.document",
+    "Document": "evcoref.schema.document",
+    "Event": "evcoref.schema.events",
+    "Mention": "evcoref.schema.document",
     "Resolver": "evcoref.runtime.resolver",
-    "list_events": "evcoref.events",
+    "list_events": "evcoref.schema.events",
     "show": "evcoref.report.viewer",
 }
 

@@ -13,8 +13,8 @@ from pydantic import (
     ValidationError,
 )
 
-from evcoref.document import Scope
 from evcoref.errors import ConfigError, explain
+from evcoref.schema.document import Scope
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Precision = Literal["int8", "int8-fine", "fp32"]

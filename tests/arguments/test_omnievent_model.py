@@ -1,10 +1,10 @@
 import pytest
 import torch
 
+from evcoref.arguments.omnievent_model import ArgumentWriter
 from evcoref.config import Params, Seq2SeqParams
 from evcoref.corpora import jsonl
 from evcoref.errors import ConfigError, InputError
-from evcoref.models.omnievent import ArgumentWriter
 from evcoref.pipeline.arguments import arguments
 from evcoref.pipeline.omnievent import omnievent_arguments
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json

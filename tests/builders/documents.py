@@ -4,9 +4,9 @@ import re
 
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from evcoref.document import Document, Mention
-from evcoref.features.templates import LEARNABLE
-from evcoref.features.tokens import SpecialIds, Vocabulary
+from evcoref.judges.prompt.templates import LEARNABLE
+from evcoref.schema.document import Document, Mention
+from evcoref.text.tokens import SpecialIds, Vocabulary
 
 SPECIAL = ["[CLS]", "[SEP]", "[PAD]", "[UNK]", "[MASK]"]
 

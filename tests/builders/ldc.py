@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import escape
 
 from evcoref.corpora.ldc_types import full_name
-from evcoref.document import Document
+from evcoref.schema.document import Document
 
 E29 = "LDC2015E29_DEFT_Rich_ERE_English_Training_Annotation_V2/data"
 E68 = "LDC2015E68_DEFT_Rich_ERE_English_Training_Annotation_R2_V2/data"

@@ -6,7 +6,7 @@ import torch
 import transformers
 
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.features import templates
+from evcoref.judges.prompt import templates
 
 FAMILIES = {
     "bert": (transformers.BertTokenizer, transformers.BertConfig, {}),

@@ -7,7 +7,7 @@ import sentencepiece
 import torch
 import transformers
 
-from evcoref.document import Argument, Document, Mention
+from evcoref.schema.document import Argument, Document, Mention
 
 ARTICLES = [
     "[attacker Red rebels] [* shelled] [place Port Ede] at [time 10:30]. "

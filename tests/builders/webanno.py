@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count, pairwise
 from pathlib import Path
 
-from evcoref.document import Document
+from evcoref.schema.document import Document
 
 OPTIONS = {
     "event_layer": "Eventclauses",

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evcoref.corpora import conll, read_corpus
-from evcoref.document import Document
 from evcoref.errors import InputError
+from evcoref.schema.document import Document
 
 ONTONOTES = """\
 #begin document (news/a); part 000

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from evcoref.corpora import SAMPLE, kbp, read_corpus
-from evcoref.document import Document
 from evcoref.errors import InputError
+from evcoref.schema.document import Document
 from tests.builders.ldc import E02, E29, E54, E68, write_releases
 
 TEXT = "R&D lab hit\n\nRebels attacked Kabul on Monday. The raid <so they say> killed two."

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from evcoref.corpora import read_corpus
 from evcoref.corpora.ldc_markup import Prose
 from evcoref.corpora.source_map import source_offsets
-from evcoref.document import Document, Span
 from evcoref.errors import InputError
+from evcoref.schema.document import Document, Span
 
 FORUM = """<?xml version="1.0" encoding="utf-8"?>
 <doc id="d">

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.structure import find_blocks
+from evcoref.text.structure import find_blocks
 
 SPLITS = ("train", "dev", "test")
 README = (SAMPLE / "README.md").read_text(encoding="utf-8")

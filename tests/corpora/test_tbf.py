@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from evcoref.corpora import read_corpus
 from evcoref.corpora.tbf import to_tbf
-from evcoref.document import Document, Mention
 from evcoref.errors import ConfigError, InputError
+from evcoref.schema.document import Document, Mention
 
 SOURCE = "<post>\nR&amp;D staff made their way out. The trip ended in arrests.\n</post>"
 TBF = (

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.document import Document, Mention
 from evcoref.errors import InputError
-from evcoref.structure import find_blocks
+from evcoref.schema.document import Document, Mention
+from evcoref.text.structure import find_blocks
 from tests.builders.webanno import write_export
 
 FORMAT = "#FORMAT=WebAnno TSV 3.3\n"

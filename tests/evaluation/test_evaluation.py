@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 
 from evcoref import Resolver
-from evcoref.bundle.manifest import Linking, read_manifest
-from evcoref.clustering.linkage import Links
 from evcoref.config import EvaluateParams
-from evcoref.document import Argument
+from evcoref.encoder.encoding import Reading
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
 from evcoref.evaluation.tuning import THRESHOLDS, best_conll, steady_threshold
-from evcoref.features.lexical import Profile
+from evcoref.linking.clustering import Links
+from evcoref.linking.groups import Group
+from evcoref.linking.lexical import Profile
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.groups import Group
-from evcoref.runtime.reading import Reading
+from evcoref.runtime.bundle.manifest import Linking, read_manifest
+from evcoref.schema.document import Argument
 from tests.builders.documents import marked
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from evcoref import Document
-from evcoref.bundle.manifest import read_manifest, write_manifest
 from evcoref.errors import ConfigError
-from evcoref.pipeline.shards import Job, work_folder, work_on
+from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
+from evcoref.runtime.shards import Job, work_folder, work_on
 from flows.backfill import backfill
 
 DOCUMENTS = [Document(id=str(n), text=f"A bomb killed {n} people.") for n in range(5)]

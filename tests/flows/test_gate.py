@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evcoref.evaluation.bootstrap import conll_counts, resampled_gains, score, trigger_counts
+from evcoref.evaluation.gate import GateRules, decide
 from evcoref.metrics.documents import align, score_documents, score_triggers
-from evcoref.pipeline.gate import GateRules, decide
 from tests.builders.documents import marked
 
 CHAINS = st.sampled_from([None, "", "a", "b", "c"])

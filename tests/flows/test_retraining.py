@@ -12,7 +12,7 @@ import pytest
 from evcoref.config import Params
 from evcoref.corpora import SAMPLE
 from evcoref.errors import InputError
-from evcoref.pipeline.gate import GateRules, compare
+from evcoref.evaluation.gate import GateRules, compare
 from evcoref.pipeline.train import train
 from evcoref.pipeline.workspace import Corpus, Workspace
 from evcoref.registry.errors import ConflictError, RegistryError, UnavailableError, UnfitError
@@ -37,7 +37,7 @@ LATER = [
     and name not in ("busongeval.md", "market-bombing.md")
 ]
 BREAK_THE_GRAPHS = """
-    from evcoref.bundle.manifest import read_manifest, write_manifest
+    from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
     for graph in Path("artifacts/model").rglob("*.onnx"):
         graph.write_bytes(graph.read_bytes()[:100])
     write_manifest(Path("artifacts/model"), read_manifest(Path("artifacts/model")))

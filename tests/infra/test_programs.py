@@ -6,9 +6,9 @@ import sys
 
 from click.testing import CliRunner
 
-from evcoref.bundle.manifest import read_manifest, write_manifest
 from evcoref.registry.registry import Registry
 from evcoref.registry.store import open_store
+from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
 from evcoref.serving.client import Client
 from evcoref.serving.server import serve
 from infra import replica

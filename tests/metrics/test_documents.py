@@ -1,8 +1,8 @@
 import pytest
 
-from evcoref.document import Document
 from evcoref.errors import InputError
 from evcoref.metrics.documents import align, score_documents, score_triggers
+from evcoref.schema.document import Document
 
 
 def document(name, *mentions, text="x" * 40, **fields):

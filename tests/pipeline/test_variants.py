@@ -2,17 +2,17 @@
 
 import pytest
 
-from evcoref.bundle.manifest import graph_file
 from evcoref.config import JudgeParams
 from evcoref.errors import BundleError
 from evcoref.export.graphs import export_graph
 from evcoref.export.probes import record_calls
-from evcoref.models.trained import Trained
+from evcoref.judges.sampling.pairs import read_pairs
+from evcoref.judges.train import JudgeData, train_judge
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import OnnxGraph
-from evcoref.sampling.pairs import read_pairs
-from evcoref.training.judge import JudgeData, train_judge
+from evcoref.runtime.bundle.manifest import graph_file
 from evcoref.training.loop import Run
+from evcoref.training.trained import Trained
 
 KINDS = "corefprompt", "pairwise", "normal", "connect", "question", "soft"
 STRUCTURE = ["paragraph", "subsection", "location", "document"]

@@ -13,13 +13,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from evcoref.bundle.manifest import Manifest, write_manifest
 from evcoref.cli import main
 from evcoref.errors import BundleError
 from evcoref.registry.errors import ConflictError, RegistryError, UnavailableError
 from evcoref.registry.records import Pointer
 from evcoref.registry.registry import Registry
 from evcoref.registry.store import open_store
+from evcoref.runtime.bundle.manifest import Manifest, write_manifest
 from tests.builders.s3 import new_bucket, s3_server
 
 

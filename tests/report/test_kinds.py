@@ -3,8 +3,8 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evcoref.document import Argument
 from evcoref.report.kinds import links_by_kind
+from evcoref.schema.document import Argument
 from tests.builders.documents import marked
 
 FIRST = "The <blast|{}> and the <attack|{}> hit. It <blasted|{}> all. So. So. So. An <arrest|{}>."

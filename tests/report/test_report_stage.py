@@ -4,13 +4,13 @@ import shutil
 
 import pytest
 
-from evcoref.bundle.manifest import read_manifest
 from evcoref.config import Params
 from evcoref.corpora import jsonl
 from evcoref.evaluation.comparison import changed
 from evcoref.pipeline.report import report
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
 from evcoref.report.plots import Axis
+from evcoref.runtime.bundle.manifest import read_manifest
 from tests.docs.runner import ROOT, run_page
 
 MARKUP = "<script>alert(1)</script><img src=x.png>"

@@ -3,7 +3,7 @@
 import pytest
 
 from evcoref import show
-from evcoref.document import Span
+from evcoref.schema.document import Span
 from tests.builders.documents import marked, span_of
 
 TEXT = "A bomb exploded in Kabul on Monday. The blast killed two."

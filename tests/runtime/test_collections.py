@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from evcoref import Resolver
-from evcoref.bundle.manifest import Calibration, Linking
-from evcoref.clustering.linkage import Links
-from evcoref.features import neighbours
-from evcoref.runtime import groups, spool
-from evcoref.runtime.chains import Chains
+from evcoref.linking import groups, neighbours
+from evcoref.linking.chains import Chains
+from evcoref.linking.clustering import Links
+from evcoref.runtime import spool
+from evcoref.runtime.bundle.manifest import Calibration, Linking
 from tests.builders.documents import chains_of, marked
 from tests.builders.models import sample_documents
 

@@ -8,10 +8,10 @@ from threading import Barrier, Event
 import pytest
 
 from evcoref import Document, Resolver
-from evcoref.bundle.manifest import read_manifest
 from evcoref.errors import BundleError, InputError
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import open_backend
+from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import Lanes
 
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from evcoref import Document, Mention, Resolver
-from evcoref.bundle.manifest import Linking
-from evcoref.clustering.linkage import Links
 from evcoref.errors import BundleError, InputError
+from evcoref.judges.judging import uncertain
+from evcoref.linking.clustering import Links
 from evcoref.runtime import limits
 from evcoref.runtime.backend import Backend
-from evcoref.runtime.judging import uncertain
+from evcoref.runtime.bundle.manifest import Linking
 from tests.builders.documents import chains_of, marked, span_of
 from tests.builders.models import sample_documents
 

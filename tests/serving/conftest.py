@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from evcoref.bundle.manifest import read_manifest, write_manifest
 from evcoref.pipeline.workspace import Corpus
+from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
 from evcoref.serving.client import Client
 from evcoref.serving.server import serve
 

@@ -6,9 +6,9 @@ import onnxruntime
 import pytest
 
 from evcoref import Resolver
-from evcoref.bundle.manifest import read_manifest
 from evcoref.errors import ConfigError
 from evcoref.runtime.backend import open_backend, usable_cores
+from evcoref.runtime.bundle.manifest import read_manifest
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 

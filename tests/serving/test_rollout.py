@@ -14,8 +14,8 @@ import tritonclient.grpc as grpc
 from tritonclient.utils import InferenceServerException
 
 from evcoref import Client, Document, Resolver
-from evcoref.bundle.manifest import read_manifest, write_manifest
 from evcoref.errors import BundleError, ConfigError, ServerError
+from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
 from evcoref.serving.repository import write_repository
 from evcoref.serving.rollout import Rollout
 from evcoref.serving.server import serve

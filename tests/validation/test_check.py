@@ -8,8 +8,8 @@ import pytest
 
 from evcoref.config import ValidateParams
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.document import Document
 from evcoref.errors import InputError
+from evcoref.schema.document import Document
 from evcoref.validation.check import check_corpus
 from tests.builders.ldc import write_releases
 

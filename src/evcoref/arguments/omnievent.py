@@ -11,8 +11,8 @@ from functools import cache
 from tokenizers import Tokenizer
 
 from evcoref.config import Seq2SeqParams
-from evcoref.document import Argument, Document, Mention
 from evcoref.errors import ConfigError
+from evcoref.schema.document import Argument, Document, Mention
 
 log = logging.getLogger(__name__)
 

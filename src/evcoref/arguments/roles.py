@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from evcoref.document import Argument, Document, Mention, Span
+from evcoref.schema.document import Argument, Document, Mention, Span
 
 # The roles that CorefPrompt keeps.
 _PARTICIPANTS = (

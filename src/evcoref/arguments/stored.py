@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from evcoref.document import Argument, Document, Mention
 from evcoref.errors import InputError
+from evcoref.schema.document import Argument, Document, Mention
 
 
 def with_stored_triggers(

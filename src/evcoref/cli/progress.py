@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from evcoref.document import Document
+    from evcoref.schema.document import Document
 
 QUIET_SECONDS = 2.0
 

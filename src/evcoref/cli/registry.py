@@ -12,7 +12,7 @@ import click
 from evcoref.cli.connection import Command, tls_options
 from evcoref.cli.serve import instances_option
 from evcoref.cli.terminal import emit
-from evcoref.pipeline.deployment import DEVICES, Device, open_rollout
+from evcoref.serving.deployment import DEVICES, Device, open_rollout
 
 if TYPE_CHECKING:
     from evcoref.registry.records import Pointer
@@ -151,9 +151,9 @@ def show(number: int | None, location: str, lock: bool) -> None:
 )
 def publish(bundle: Path, location: str, corpus: Path | None) -> None:
     """Add BUNDLE as a version, and print its number. It does not go live."""
-    from evcoref.bundle.manifest import digest, read_manifest
     from evcoref.corpora import jsonl
     from evcoref.registry.records import TRAINING
+    from evcoref.runtime.bundle.manifest import digest, read_manifest
     from evcoref.validation.training_data import TrainingData
 
     attachments, wanted = {}, read_manifest(bundle).data.get("sha256")

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from evcoref.cli.serve import instances_option
-from evcoref.pipeline.deployment import DEVICES, Device, gpu_for
+from evcoref.serving.deployment import DEVICES, Device, gpu_for
 
 log = logging.getLogger(__name__)
 

@@ -22,8 +22,8 @@ from evcoref.corpora import write_corpus
 from evcoref.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
-    from evcoref.document import Document, Scope
     from evcoref.runtime.resolver import Resolver
+    from evcoref.schema.document import Document, Scope
 
 
 @click.command()

@@ -12,9 +12,9 @@ from evcoref.errors import InputError
 from evcoref.files import read_text
 
 if TYPE_CHECKING:
-    from evcoref.document import Document, Scope
     from evcoref.metrics.coreference import Score, Scores
     from evcoref.metrics.documents import Match
+    from evcoref.schema.document import Document, Scope
 
 # A bracket before a tab is the first word of a CoNLL file. An empty file is JSONL of no documents.
 JSON_START = re.compile(r"\s*(?:[{\[](?!\t)|\Z)")
@@ -80,7 +80,7 @@ def _read(
     key: Path, response: Path, scope: "Scope | None"
 ) -> "tuple[list[Document], list[Document], Scope]":
     from evcoref.corpora import conll, jsonl
-    from evcoref.document import parse_documents
+    from evcoref.schema.document import parse_documents
 
     def documents(text: str, path: Path) -> "list[Document]":
         if JSON_START.match(text):

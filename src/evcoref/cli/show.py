@@ -11,7 +11,7 @@ from evcoref.cli.terminal import emit, out_option
 from evcoref.files import STANDARD_INPUT
 
 if TYPE_CHECKING:
-    from evcoref.document import Scope
+    from evcoref.schema.document import Scope
 
 
 @click.command()

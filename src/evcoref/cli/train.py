@@ -90,8 +90,8 @@ def _params(
 
 def _check_folders(out: Path, report: Path, work: "Workspace", inputs: list[Path]) -> None:
     """These are replaced or removed, so they may hold nothing of the user's."""
-    from evcoref.bundle.manifest import is_replaceable
     from evcoref.pipeline.resume import record_of
+    from evcoref.runtime.bundle.manifest import is_replaceable
 
     if not is_replaceable(out):
         raise InputError(f"{out}: exists and is not just a bundle. Name a new folder as --out.")
@@ -105,7 +105,7 @@ def _check_folders(out: Path, report: Path, work: "Workspace", inputs: list[Path
 
 
 def _summary(bundle: Path, report: Path) -> str:
-    from evcoref.bundle.manifest import read_manifest
+    from evcoref.runtime.bundle.manifest import read_manifest
 
     manifest = read_manifest(bundle)
     lines = []

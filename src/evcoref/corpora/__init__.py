@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from evcoref.errors import ConfigError, explain
 
 if TYPE_CHECKING:
-    from evcoref.document import Document
+    from evcoref.schema.document import Document
 
 FORMATS = {
     "jsonl": "jsonl",

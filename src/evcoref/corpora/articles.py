@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from evcoref.corpora import RICH_SUFFIXES, jsonl
-from evcoref.document import Document, Mention, parse_document, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import STANDARD_INPUT, decode, find_files
+from evcoref.schema.document import Document, Mention, parse_document, parse_documents
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 SUFFIXES = (*TEXT_SUFFIXES, *jsonl.SUFFIXES)

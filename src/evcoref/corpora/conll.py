@@ -12,9 +12,9 @@ from pydantic import PositiveInt
 from evcoref.corpora.conll_columns import Table, columns, tables
 from evcoref.corpora.conll_labels import Mark, Token, bracket_marks, tag_marks
 from evcoref.corpora.conll_writer import to_conll
-from evcoref.document import Document, Mention, Span, Split, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import find_files, read_text
+from evcoref.schema.document import Document, Mention, Span, Split, parse_documents
 
 __all__ = ["read", "read_pair", "read_string", "to_conll"]
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from evcoref.dutch import separable_verb
 from evcoref.errors import InputError
+from evcoref.text.dutch import separable_verb
 
 BLANKS = frozenset("-_O")
 TAG = re.compile(r"([BI])(?:-(\S+))?")

@@ -8,8 +8,8 @@ from itertools import count, pairwise
 from tempfile import TemporaryFile
 
 from evcoref.corpora.conll_labels import Mark, Token, bracket_marks
-from evcoref.document import Document, Scope
 from evcoref.errors import InputError
+from evcoref.schema.document import Document, Scope
 
 WORD = re.compile(r"\S+")
 

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from evcoref.corpora.jsonl import SUFFIXES, file_records
 from evcoref.corpora.split_names import split_in_name
-from evcoref.document import Document, Record, Split, parse_document
 from evcoref.errors import InputError, explain
 from evcoref.files import find_files
+from evcoref.schema.document import Document, Record, Split, parse_document
 
 
 class _Sentence(Record):

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
 from evcoref.corpora.detokenize import detokenize
-from evcoref.document import Argument, Document, Mention, Span, Split
 from evcoref.errors import InputError
 from evcoref.files import decode, find_files, is_litter
+from evcoref.schema.document import Argument, Document, Mention, Span, Split
 
 SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 DEV_TOPICS = {2, 5, 12, 18, 21, 23, 34, 35}

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from evcoref.document import Document, Mention, Scope
-from evcoref.events import Event, list_events
+from evcoref.schema.document import Document, Mention, Scope
+from evcoref.schema.events import Event, list_events
 
 _CONTEXT = 30
 

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from evcoref.document import Document, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import STANDARD_INPUT, decode, find_files, replacing
+from evcoref.schema.document import Document, parse_documents
 
 SUFFIXES = (".jsonl", ".ndjson", ".json")
 

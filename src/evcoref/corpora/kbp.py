@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evcoref.corpora import rich_ere
-from evcoref.document import Document, Split
 from evcoref.errors import InputError
 from evcoref.files import read_text
+from evcoref.schema.document import Document, Split
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html.entities import html5
 
 from evcoref.corpora.source_map import Edit, carry
-from evcoref.document import Span
+from evcoref.schema.document import Span
 
 _TAG = re.compile(
     r"""</?([A-Za-z][\w:.-]*)(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*/?>|<[?!][^<>]*>"""

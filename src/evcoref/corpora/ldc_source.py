@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evcoref.corpora.ldc_markup import Prose, same_words
-from evcoref.document import Mention, Span
 from evcoref.errors import InputError
 from evcoref.files import is_litter, read_text
+from evcoref.schema.document import Mention, Span
 
 SOURCE_ENDINGS = (".mpdf.xml", ".cmp.txt", ".mp.txt", ".xml", ".txt")
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from evcoref.document import Argument, Document, Mention, Span, Split, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import find_files, read_text
-from evcoref.structure import find_blocks
+from evcoref.schema.document import Argument, Document, Mention, Span, Split, parse_documents
+from evcoref.text.structure import find_blocks
 
 SETTINGS = ("article", "language", "split", "provenance")
 ROLES = ("participant", "place", "time")

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 from evcoref.corpora.detokenize import detokenize
 from evcoref.corpora.jsonl import SUFFIXES, file_records
 from evcoref.corpora.split_names import split_in_name
-from evcoref.document import Document, Split, parse_documents
 from evcoref.errors import InputError, explain
 from evcoref.files import find_files
+from evcoref.schema.document import Document, Split, parse_documents
 
 log = logging.getLogger(__name__)
 

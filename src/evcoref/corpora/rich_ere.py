@@ -16,9 +16,9 @@ from evcoref.corpora.ldc_source import (
     spell_names,
 )
 from evcoref.corpora.ldc_types import canonical
-from evcoref.document import Argument, Document, Mention, Span, Split, parse_document
 from evcoref.errors import InputError
 from evcoref.files import find_files, read_text
+from evcoref.schema.document import Argument, Document, Mention, Span, Split, parse_document
 
 ENDINGS = (".rich_ere.xml", ".event_hoppers.xml")
 

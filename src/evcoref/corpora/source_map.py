@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from pydantic import TypeAdapter, ValidationError
 
-from evcoref.document import Document, Span
 from evcoref.errors import InputError, explain
+from evcoref.schema.document import Document, Span
 
 Edit = tuple[int, int, int, int]
 """`start, end, other_start, other_end`: a stretch of one string, and what the other has for it."""

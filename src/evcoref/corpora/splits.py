@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
-from evcoref.clustering.gold import gold_stories
-from evcoref.document import Document, Split
 from evcoref.errors import InputError
+from evcoref.linking.gold import gold_stories
+from evcoref.schema.document import Document, Split
 
 log = logging.getLogger(__name__)
 

@@ -20,9 +20,9 @@ from evcoref.corpora.ldc_types import canonical, full_name, subtype_of
 from evcoref.corpora.source_map import source_offsets
 from evcoref.corpora.tbf_spans import TABLE_ENDINGS, Ranges
 from evcoref.corpora.tbf_syntax import ABSENT, BEGIN, COREFERENCE, END, Block, Nugget, blocks
-from evcoref.document import Document, Mention, Span, Split, parse_documents
 from evcoref.errors import ConfigError, InputError
 from evcoref.files import find_files
+from evcoref.schema.document import Document, Mention, Span, Split, parse_documents
 
 log = logging.getLogger(__name__)
 

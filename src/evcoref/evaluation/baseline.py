@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evcoref.clustering.linkage import Links
-from evcoref.document import Scope
+from evcoref.encoder.encoding import Reading
 from evcoref.evaluation.tuning import scores_by_threshold
-from evcoref.features.words import trigger_lemmas
-from evcoref.runtime.groups import Group, related
-from evcoref.runtime.reading import Reading
+from evcoref.linking.clustering import Links
+from evcoref.linking.groups import Group, related
+from evcoref.schema.document import Scope
+from evcoref.text.words import trigger_lemmas
 
 _ALIKE = np.linspace(0.25, 0.85, 13).tolist()
 

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evcoref.document import Scope
 from evcoref.metrics.assignment import best_total
 from evcoref.metrics.documents import Aligned, chain_labels
+from evcoref.schema.document import Scope
 
 RESAMPLES = 2000
 _AT_ONCE = 100

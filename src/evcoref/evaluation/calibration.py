@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from evcoref.bundle.manifest import Calibration, Linking
-from evcoref.clustering.gold import chain_numbers, has_chains
-from evcoref.document import Scope
-from evcoref.features.support import logit
-from evcoref.features.tokens import Floats, Ints
-from evcoref.runtime.chains import Chains
-from evcoref.runtime.groups import Group
+from evcoref.linking.chains import Chains
+from evcoref.linking.gold import chain_numbers, has_chains
+from evcoref.linking.groups import Group
+from evcoref.linking.support import logit
+from evcoref.runtime.bundle.manifest import Calibration, Linking
+from evcoref.schema.document import Scope
+from evcoref.text.tokens import Floats, Ints
 
 _BINS = 10
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from evcoref.bundle.manifest import Linking
 from evcoref.config import EvaluateParams
-from evcoref.document import Scope
+from evcoref.encoder.encoding import Reading
 from evcoref.evaluation.calibration import calibrated
 from evcoref.evaluation.tuning import scores_by_threshold, steady_threshold
+from evcoref.judges.judging import blend
+from evcoref.linking.groups import Group, score_groups
 from evcoref.metrics.coreference import Scores
-from evcoref.runtime.groups import Group, score_groups
-from evcoref.runtime.judging import blend
-from evcoref.runtime.reading import Reading
+from evcoref.runtime.bundle.manifest import Linking
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Scope
 
 _WEIGHTS = 0, 0.15, 0.3, 0.5, 0.75, 1
 

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from evcoref.arguments.roles import has_participant_or_place
-from evcoref.bundle.manifest import Linking
-from evcoref.clustering.gold import has_chains
-from evcoref.document import Document, Scope
+from evcoref.encoder.encoding import Reading
+from evcoref.linking.chains import name_chains
+from evcoref.linking.gold import has_chains
+from evcoref.linking.groups import Group
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import (
     Aligned,
@@ -17,9 +18,8 @@ from evcoref.metrics.documents import (
     score_aligned_chains,
     score_aligned_triggers,
 )
-from evcoref.runtime.chains import name_chains
-from evcoref.runtime.groups import Group
-from evcoref.runtime.reading import Reading
+from evcoref.runtime.bundle.manifest import Linking
+from evcoref.schema.document import Document, Scope
 
 # How many of a pair's two events have a participant or place (Xu, Li and Zhu 2023, section 5.1).
 ARGUMENT_STATES = {"ALL": (0, 1, 2), "NoA": (0,), "OneA": (1,), "BothA": (2,), "HasA": (1, 2)}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from evcoref.document import Scope
 from evcoref.evaluation.linking import Tuned
 from evcoref.evaluation.tuning import THRESHOLDS
 from evcoref.metrics.coreference import Scores
+from evcoref.schema.document import Scope
 
 _METRICS = "muc", "bcub", "ceafm", "ceafe", "blanc", "lea"
 

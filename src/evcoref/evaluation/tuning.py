@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evcoref.clustering.gold import chain_numbers, crosses_documents, has_chains
-from evcoref.clustering.linkage import components, merges
 from evcoref.config import Clustering
-from evcoref.document import Document, Scope
+from evcoref.linking.clustering import components, merges
+from evcoref.linking.gold import chain_numbers, crosses_documents, has_chains
+from evcoref.linking.groups import Group
 from evcoref.metrics.coreference import Scores, score_chains
-from evcoref.runtime.groups import Group
+from evcoref.schema.document import Document, Scope
 
 THRESHOLDS = np.linspace(0.05, 0.95, 37).round(3)
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9

@@ -13,13 +13,13 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from evcoref.bundle import manifest
 from evcoref.config import Precision
 from evcoref.errors import BundleError
+from evcoref.export.longformer import BandedRoberta
 from evcoref.export.probes import Call
 from evcoref.export.quantize import observe, quantize
-from evcoref.models.longformer import BandedRoberta
 from evcoref.runtime.backend import OnnxGraph
+from evcoref.runtime.bundle import manifest
 
 OPSET = 20
 TOLERANCE = 2e-3

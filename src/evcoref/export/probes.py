@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 
-from evcoref.bundle.manifest import Linking
-from evcoref.bundle.parts import EncoderParts, JudgeParts
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.document import Document, Mention
 from evcoref.runtime.backend import Arrays, Backend
+from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document, Mention
 
 _STORY = (
     "Two ferries [collided head-on] in fog. The [crash] hurt nine people. Police then [closed] it. "

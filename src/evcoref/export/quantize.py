@@ -17,8 +17,8 @@ import onnx
 from onnx import helper, numpy_helper
 
 from evcoref.export.editing import Builder, bias_additions, is_matrix, weight_products
-from evcoref.features.tokens import Floats, Ints
 from evcoref.runtime.backend import Arrays, OnnxGraph
+from evcoref.text.tokens import Floats, Ints
 
 _COPIES = 16
 """The channels that splitting adds to an input."""

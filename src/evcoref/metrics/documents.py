@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from evcoref.document import Document, Mention, Scope
 from evcoref.errors import InputError
 from evcoref.metrics.coreference import Score, Scores, score_chains
+from evcoref.schema.document import Document, Mention, Scope
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from evcoref.arguments.roles import unknown_roles, with_plain_roles
 from evcoref.arguments.stored import stored_arguments, with_stored_triggers
 from evcoref.config import Params
 from evcoref.corpora import jsonl, read_corpus
-from evcoref.document import Argument, Document
-from evcoref.models.trained import quick_reader
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
+from evcoref.schema.document import Argument, Document
+from evcoref.training.trained import quick_reader
 
 log = logging.getLogger(__name__)
 

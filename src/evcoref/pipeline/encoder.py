@@ -1,8 +1,8 @@
 """Train the one-pass encoder."""
 
 from evcoref.config import Params
+from evcoref.encoder.train import train_encoder as train
 from evcoref.pipeline.workspace import Corpus, Workspace
-from evcoref.training.encoder import train_encoder as train
 from evcoref.training.loop import Run
 
 

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, get_args
 
-from evcoref.bundle.manifest import Linking, graph_file
-from evcoref.bundle.parts import load_parts
 from evcoref.config import EvaluateParams, Params, Precision, Triggers
 from evcoref.corpora import jsonl
-from evcoref.document import Document, Scope
+from evcoref.encoder.encoding import Reader, Reading
 from evcoref.errors import ConfigError
 from evcoref.evaluation.baseline import same_lemma, tune_baseline
 from evcoref.evaluation.calibration import calibration_error
@@ -18,13 +16,15 @@ from evcoref.evaluation.linking import Tuned, tune
 from evcoref.evaluation.scores import Outcome
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
+from evcoref.linking.chains import name_chains
+from evcoref.linking.groups import Group
 from evcoref.metrics.documents import score_triggers
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
 from evcoref.runtime.backend import Backend, OnnxBackend
-from evcoref.runtime.chains import name_chains
-from evcoref.runtime.groups import Group
-from evcoref.runtime.reading import Reader, Reading
+from evcoref.runtime.bundle.manifest import Linking, graph_file
+from evcoref.runtime.bundle.parts import load_parts
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document, Scope
 
 log = logging.getLogger(__name__)
 
@@ -128,7 +128,7 @@ def _candidate(
 
 def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:
     if settings.backend == "torch":
-        from evcoref.models.trained import Trained
+        from evcoref.training.trained import Trained
 
         return Trained.load(work.encoder, work.judge).backend()
     names = read_json(work.graphs / SIGNATURES)

@@ -2,11 +2,11 @@
 
 import shutil
 
-from evcoref.bundle.manifest import Manifest, digest, write_manifest
-from evcoref.bundle.parts import load_parts
 from evcoref.config import Params
 from evcoref.files import replacing
 from evcoref.pipeline.workspace import MODEL_CARD, SIGNATURES, Workspace, read_json
+from evcoref.runtime.bundle.manifest import Manifest, digest, write_manifest
+from evcoref.runtime.bundle.parts import load_parts
 
 
 def export(params: Params, work: Workspace) -> None:

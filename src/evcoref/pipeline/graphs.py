@@ -6,9 +6,9 @@ from evcoref.config import Params
 from evcoref.export.graphs import export_graph
 from evcoref.export.probes import record_calls
 from evcoref.files import replacing
-from evcoref.models.backend import TorchBackend
-from evcoref.models.trained import Trained
 from evcoref.pipeline.workspace import SIGNATURES, Workspace, write_json
+from evcoref.training.torch_backend import TorchBackend
+from evcoref.training.trained import Trained
 
 log = logging.getLogger(__name__)
 

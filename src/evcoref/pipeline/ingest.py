@@ -9,9 +9,9 @@ from evcoref.corpora import SAMPLE, jsonl, read_corpus
 from evcoref.corpora.download import download_ecbplus
 from evcoref.corpora.split_names import splits_in_folder
 from evcoref.corpora.splits import with_splits
-from evcoref.document import Document
-from evcoref.features.language import with_languages
 from evcoref.pipeline.workspace import Workspace
+from evcoref.schema.document import Document
+from evcoref.text.language import with_languages
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ import random
 from evcoref.config import Params
 from evcoref.errors import InputError
 from evcoref.files import replacing
+from evcoref.judges import train as judge
+from evcoref.judges.sampling.pairs import read_pairs
 from evcoref.pipeline.workspace import Corpus, Workspace
-from evcoref.sampling.pairs import read_pairs
-from evcoref.training import judge
 from evcoref.training.loop import Run
 
 

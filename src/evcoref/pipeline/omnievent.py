@@ -4,14 +4,14 @@ import logging
 from collections.abc import Sequence
 from itertools import islice
 
+from evcoref.arguments.omnievent_model import ArgumentWriter
+from evcoref.arguments.omnievent_train import train_omnievent
 from evcoref.config import Seq2SeqParams
-from evcoref.document import Argument, Document
 from evcoref.errors import ConfigError
-from evcoref.models.backend import best_device
-from evcoref.models.omnievent import ArgumentWriter
 from evcoref.pipeline.workspace import Corpus, Workspace
+from evcoref.schema.document import Argument, Document
 from evcoref.training.loop import Run
-from evcoref.training.omnievent import train_omnievent
+from evcoref.training.torch_backend import best_device
 
 log = logging.getLogger(__name__)
 

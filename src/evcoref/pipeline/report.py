@@ -1,12 +1,12 @@
 """The evaluation as a page, and the model card."""
 
-from evcoref.bundle.manifest import digest
 from evcoref.config import Params
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.features.language import stated_language
 from evcoref.files import write_text
 from evcoref.pipeline.workspace import MODEL_CARD, Corpus, Workspace, read_json
 from evcoref.report.evaluation import Run, evaluation_page, model_card
+from evcoref.runtime.bundle.manifest import digest
+from evcoref.text.language import stated_language
 
 _CORPORA = {"ecbplus": "ECB+", "kbp": "TAC KBP", "maven-ere": "MAVEN-ERE", "jsonl": "JSONL"}
 

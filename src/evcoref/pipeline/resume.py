@@ -5,11 +5,11 @@ import logging
 from importlib.metadata import version
 from pathlib import Path
 
-from evcoref.bundle.manifest import digest
 from evcoref.config import Params
 from evcoref.files import write_text
 from evcoref.pipeline.ingest import ingest
 from evcoref.pipeline.workspace import Workspace
+from evcoref.runtime.bundle.manifest import digest
 
 log = logging.getLogger(__name__)
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from evcoref.clustering.gold import chain_numbers, has_chains
 from evcoref.config import Params, UndersampleParams
-from evcoref.document import Document
-from evcoref.models.trained import quick_reader
+from evcoref.encoder.encoding import Reader, Reading
+from evcoref.judges.judging import uncertain
+from evcoref.judges.sampling import strategies
+from evcoref.judges.sampling.pairs import Pair, write_pairs
+from evcoref.judges.sampling.statistics import pair_statistics
+from evcoref.linking.gold import chain_numbers, has_chains
+from evcoref.linking.groups import related, score_groups
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
-from evcoref.runtime.groups import related, score_groups
-from evcoref.runtime.judging import uncertain
-from evcoref.runtime.reading import Reader, Reading
-from evcoref.sampling import strategies
-from evcoref.sampling.pairs import Pair, write_pairs
-from evcoref.sampling.statistics import pair_statistics
+from evcoref.schema.document import Document
+from evcoref.training.trained import quick_reader
 
 
 def undersample(params: Params, work: Workspace) -> None:

@@ -1,8 +1,8 @@
 """Stop before training if the corpus is unsound."""
 
 from evcoref.config import Params
-from evcoref.document import Document
 from evcoref.pipeline.workspace import Workspace, write_json
+from evcoref.schema.document import Document
 from evcoref.validation.check import check_corpus
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from evcoref.corpora import jsonl
-from evcoref.document import Document, Split
 from evcoref.errors import ConfigError
 from evcoref.files import write_text
+from evcoref.schema.document import Document, Split
 
 SIGNATURES = "signatures.json"
 MODEL_CARD = "MODEL_CARD.md"

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from evcoref.bundle.manifest import MANIFEST
 from evcoref.config import Section
 from evcoref.registry.errors import RegistryError
 from evcoref.registry.store import stays_inside
+from evcoref.runtime.bundle.manifest import MANIFEST
 
 FORMAT = 1
 TRAINING, DVC_LOCK = "training.json", "dvc.lock"

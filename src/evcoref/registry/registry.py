@@ -17,13 +17,13 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from evcoref.bundle.manifest import digest, is_replaceable
 from evcoref.errors import BundleError, explain
 from evcoref.files import replacing
 from evcoref.registry.errors import ConflictError, RegistryError
 from evcoref.registry.records import FORMAT, Decision, Pointer, Version
 from evcoref.registry.sealed import describe
 from evcoref.registry.store import Store
+from evcoref.runtime.bundle.manifest import digest, is_replaceable
 
 _MARK, _POINTER = "registry.json", "live.json"
 R = TypeVar("R", bound=BaseModel)

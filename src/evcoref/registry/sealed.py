@@ -5,10 +5,10 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from evcoref.bundle.manifest import MANIFEST, digest, read_manifest, verify
 from evcoref.errors import BundleError
 from evcoref.registry.records import Lineage, Version
 from evcoref.registry.store import stays_inside
+from evcoref.runtime.bundle.manifest import MANIFEST, digest, read_manifest, verify
 
 _PICKLE_SUFFIXES = {".pkl", ".pickle", ".joblib", ".pt", ".pth", ".ckpt"}
 _ZIP, _NUMPY = b"PK\3\4", b"\x93NUMPY"

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evcoref.bundle.parts import EncoderParts
 from evcoref.corpora import SAMPLE, read_corpus
-from evcoref.document import Document, Scope
 from evcoref.metrics.documents import score_documents
 from evcoref.registry.errors import UnfitError
+from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.runtime.resolver import Resolver
+from evcoref.schema.document import Document, Scope
 
 if TYPE_CHECKING:
     from evcoref.serving.client import Client

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from evcoref.config import Params
-from evcoref.document import Document, Scope
 from evcoref.report.kinds import links_by_kind
 from evcoref.report.plots import threshold_plots
 from evcoref.report.rendering import render, render_page
+from evcoref.schema.document import Document, Scope
 
 _MENTIONS = {"gold": "gold", "encoder": "predicted", "stored": "another system's"}
 _METRICS = {

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
-from evcoref.clustering.gold import crosses_documents
-from evcoref.document import Document, Mention, Scope, check_scope
 from evcoref.errors import InputError
+from evcoref.linking.gold import crosses_documents
 from evcoref.metrics.documents import align, chain_labels, score_aligned_chains
 from evcoref.report.mistakes import Mistake, mistakes
+from evcoref.schema.document import Document, Mention, Scope, check_scope
 
 log = logging.getLogger(__name__)
 

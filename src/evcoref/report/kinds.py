@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from evcoref.arguments.roles import has_participant_or_place
-from evcoref.clustering.gold import has_chains, members
-from evcoref.document import Document, Mention, Scope
-from evcoref.features.language import DEFAULT, stated_language
-from evcoref.features.tokens import sentence_starts
-from evcoref.features.words import trigger_lemmas
+from evcoref.linking.gold import has_chains, members
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import align, chain_labels
+from evcoref.schema.document import Document, Mention, Scope
+from evcoref.text.language import DEFAULT, stated_language
+from evcoref.text.tokens import sentence_starts
+from evcoref.text.words import trigger_lemmas
 
 _KINDS = {
     "Lemma": ("Same lemma", "Different lemmas"),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from evcoref.document import Scope
 from evcoref.metrics.documents import Aligned, chain_labels
+from evcoref.schema.document import Scope
 
 Mistake = Literal["wrong link", "missed link", "missed trigger", "extra trigger"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evcoref.document import Scope
+from evcoref.schema.document import Scope
 
 Point = tuple[float, float]
 

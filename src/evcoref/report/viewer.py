@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from evcoref.corpora import articles
-from evcoref.document import Document, Scope, as_documents
 from evcoref.errors import InputError
 from evcoref.files import write_text
 from evcoref.report.gold import Comparison
 from evcoref.report.rendering import render_page
 from evcoref.report.viewer_data import viewer_data
+from evcoref.schema.document import Document, Scope, as_documents
 
 _SCRIPTS = "elements.js", "tables.js", "articles.js", "panels.js", "controls.js"
 

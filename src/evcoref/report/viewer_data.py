@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from evcoref.document import Document, Mention, Span
-from evcoref.events import Event, list_events
 from evcoref.report.gold import Comparison, Verdict
-from evcoref.structure import find_blocks
+from evcoref.schema.document import Document, Mention, Span
+from evcoref.schema.events import Event, list_events
+from evcoref.text.structure import find_blocks
 
 _COLOURS = 10
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")

@@ -13,9 +13,9 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from evcoref.bundle.manifest import Manifest, graph_file, verify
 from evcoref.config import Precision
 from evcoref.errors import BundleError, ConfigError
+from evcoref.runtime.bundle.manifest import Manifest, graph_file, verify
 from evcoref.runtime.lanes import Lanes, ahead
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from evcoref.document import Document, as_documents
 from evcoref.errors import InputError
+from evcoref.schema.document import Document, as_documents
 
 DOCUMENT_CHARACTERS = 1_000_000
 DOCUMENT_MENTIONS = 50_000

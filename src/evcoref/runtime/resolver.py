@@ -5,19 +5,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from evcoref.bundle.manifest import Linking, read_manifest, verify
-from evcoref.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.config import Precision
-from evcoref.document import Document, Scope, as_documents, check_scope
+from evcoref.encoder.encoding import Reader, Reading
 from evcoref.errors import InputError
-from evcoref.features.language import language_of
+from evcoref.judges.judging import Judge, blend
+from evcoref.linking.chains import name_chains
+from evcoref.linking.groups import Group, score_groups
 from evcoref.runtime.backend import Backend, open_backend
-from evcoref.runtime.chains import name_chains
-from evcoref.runtime.groups import Group, score_groups
-from evcoref.runtime.judging import Judge, blend
+from evcoref.runtime.bundle.manifest import Linking, read_manifest, verify
+from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.runtime.limits import check_size
-from evcoref.runtime.reading import Reader, Reading
 from evcoref.runtime.spool import spooled
+from evcoref.schema.document import Document, Scope, as_documents, check_scope
+from evcoref.text.language import language_of
 
 
 class Resolver:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from evcoref.runtime.reading import Reading
+from evcoref.encoder.encoding import Reading
 
 _IN_MEMORY = 32_000_000
 

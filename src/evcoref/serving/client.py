@@ -9,9 +9,9 @@ import tritonclient.grpc
 import tritonclient.grpc.aio
 from tritonclient.utils import InferenceServerException
 
-from evcoref.document import Document, Scope
 from evcoref.errors import ConfigError
 from evcoref.runtime.limits import check_size
+from evcoref.schema.document import Document, Scope
 from evcoref.serving.connection import connection_options
 from evcoref.serving.exchange import Answer, Exchange, Steps
 from evcoref.serving.tls import Tls

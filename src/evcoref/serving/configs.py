@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from evcoref.bundle.manifest import Signature, Tensor
+from evcoref.runtime.bundle.manifest import Signature, Tensor
 from evcoref.serving.protocol import MODEL, REQUEST, REQUEST_ROWS, RESPONSE, version_model
 from evcoref.serving.warm_up import zeros_shape
 

@@ -11,9 +11,9 @@ import numpy as np
 from tritonclient.grpc import InferInput
 from tritonclient.utils import InferenceServerException
 
-from evcoref.document import Document, Scope
 from evcoref.errors import ServerError
 from evcoref.runtime.limits import accepted, check_size
+from evcoref.schema.document import Document, Scope
 from evcoref.serving import protocol
 from evcoref.serving.connection import UnknownModel, explain, is_transient
 from evcoref.serving.protocol import MODEL, version_model

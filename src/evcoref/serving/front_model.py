@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import triton_python_backend_utils as triton
 
-from evcoref.bundle.manifest import read_manifest
 from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged, open_backend, usable_cores
+from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import MOST_LANES
 from evcoref.runtime.resolver import Resolver
 from evcoref.serving.failures import Cancelled, respond

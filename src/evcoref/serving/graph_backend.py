@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import triton_python_backend_utils as triton
 
-from evcoref.bundle.manifest import Signature
 from evcoref.runtime.backend import Arrays, Backend
+from evcoref.runtime.bundle.manifest import Signature
 from evcoref.serving.configs import graph_model
 
 

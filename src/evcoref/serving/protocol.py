@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from evcoref.document import Document, Scope
 from evcoref.errors import InputError, explain
 from evcoref.files import decode
 from evcoref.runtime.limits import accepted
+from evcoref.schema.document import Document, Scope
 
 MODEL, REQUEST, RESPONSE = "evcoref", "REQUEST", "RESPONSE"
 

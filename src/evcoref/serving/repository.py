@@ -16,11 +16,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from evcoref.bundle.manifest import MANIFEST, Manifest, digest, graph_file, read_manifest, verify
 from evcoref.config import Precision
 from evcoref.errors import BundleError, ConfigError
 from evcoref.files import replacing, write_text
 from evcoref.locks import locked
+from evcoref.runtime.bundle.manifest import (
+    MANIFEST,
+    Manifest,
+    digest,
+    graph_file,
+    read_manifest,
+    verify,
+)
 from evcoref.serving import configs
 from evcoref.serving.protocol import MODEL, version_model
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from tritonclient.grpc import InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
-from evcoref.bundle.manifest import read_manifest
 from evcoref.errors import InputError, ServerError
+from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.serving import repository as files
 from evcoref.serving.client import Client
 from evcoref.serving.connection import connection_options, explain

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from evcoref.bundle.manifest import Manifest, Tensor
 from evcoref.runtime.backend import Backend
+from evcoref.runtime.bundle.manifest import Manifest, Tensor
 
 if TYPE_CHECKING:
     from evcoref.runtime.resolver import Resolver

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from evcoref.features.tags import IGNORED
+from evcoref.encoder.tags import IGNORED
 
 
 def circle_loss(cosines: Tensor, coreferent: Tensor, scale: float) -> Tensor:

@@ -13,8 +13,8 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
 from evcoref.errors import ConfigError
-from evcoref.models.backend import has_bf16
 from evcoref.runtime.backend import usable_cores
+from evcoref.training.torch_backend import has_bf16
 
 _MEETING = "EVCOREF_MEETING_FILE"
 _PATIENCE = timedelta(days=1)  # The others wait while the first process scores dev.

@@ -7,9 +7,9 @@ from typing import Any
 
 from evcoref.arguments.roles import unknown_roles
 from evcoref.config import ValidateParams
-from evcoref.document import Document
 from evcoref.errors import InputError
 from evcoref.files import write_text
+from evcoref.schema.document import Document
 from evcoref.validation import report
 from evcoref.validation.run import run_suites
 from evcoref.validation.suites import suites

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import PositiveInt
 
 from evcoref.config import Section, Share
-from evcoref.document import Document
+from evcoref.schema.document import Document
 from evcoref.validation.training_data import TrainingData, histograms
 
 

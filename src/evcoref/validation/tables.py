@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import Any, get_args
 from unicodedata import normalize
 
-from evcoref.clustering.gold import has_chains
-from evcoref.document import Document, Mention, Span, Split
+from evcoref.linking.gold import has_chains
+from evcoref.schema.document import Document, Mention, Span, Split
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]

@@ -4,9 +4,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from evcoref.clustering.gold import gold_stories, has_chains
 from evcoref.config import Section
-from evcoref.document import Document, Mention
+from evcoref.linking.gold import gold_stories, has_chains
+from evcoref.schema.document import Document, Mention
 from evcoref.validation.tables import plain_text
 
 Histograms = dict[str, dict[str, int]]

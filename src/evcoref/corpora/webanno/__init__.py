@@ -13,9 +13,9 @@ from evcoref.corpora.webanno.project import Source, sources
 from evcoref.corpora.webanno.scheme import Scheme, resolve
 from evcoref.corpora.webanno.tree import walk
 from evcoref.corpora.webanno.tsv import parse_tsv
-from evcoref.document import Document, Split, parse_documents
 from evcoref.errors import InputError
 from evcoref.files import decode
+from evcoref.schema.document import Document, Split, parse_documents
 
 __all__ = ["read"]
 

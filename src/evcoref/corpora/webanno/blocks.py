@@ -6,9 +6,9 @@ from typing import get_args
 
 from evcoref.corpora.webanno.layers import Sheet
 from evcoref.corpora.webanno.scheme import Scheme
-from evcoref.document import Block, Location
 from evcoref.errors import ConfigError, InputError
-from evcoref.structure import find_blocks
+from evcoref.schema.document import Block, Location
+from evcoref.text.structure import find_blocks
 
 _LOCATIONS: tuple[Location, ...] = get_args(Location)
 

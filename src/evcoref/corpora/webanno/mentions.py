@@ -8,8 +8,8 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from evcoref.corpora.webanno.layers import Annotation, Sheet
 from evcoref.corpora.webanno.scheme import Scheme
-from evcoref.document import Argument, Mention
 from evcoref.errors import InputError
+from evcoref.schema.document import Argument, Mention
 
 log = logging.getLogger(__name__)
 

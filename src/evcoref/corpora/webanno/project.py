@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from evcoref.corpora.webanno.tree import TYPE_SYSTEM, File
-from evcoref.document import Split
 from evcoref.errors import InputError
+from evcoref.schema.document import Split
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,180 @@
+"""The one pass over a document: triggers, types, arguments and a vector for each mention."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from evcoref.encoder.mentions import locate, mention_inputs
+from evcoref.encoder.tags import find_arguments
+from evcoref.encoder.triggers import find_triggers
+from evcoref.encoder.windows import (
+    cut_windows,
+    token_columns,
+    window_batches,
+    window_inputs,
+    windows_over,
+)
+from evcoref.linking.lexical import Profile, profile
+from evcoref.runtime.backend import Arrays, Backend, Tagged
+from evcoref.runtime.bundle.parts import EncoderParts
+from evcoref.schema.document import Document, Mention, Span
+from evcoref.text.language import language_of
+from evcoref.text.tokens import Floats, Ints, Tokens
+
+BATCH_TOKENS = 1024
+_BATCH_MENTIONS = 128
+
+
+@dataclass(frozen=True)
+class Reading:
+    document: Document
+    """As it was given."""
+    language: str
+    mentions: tuple[Mention, ...]
+    """Given or detected, in text order, with the encoder's own types and arguments."""
+    vectors: Floats  # [mentions, views, size]
+    kinds: Floats  # [mentions, kinds]
+    profile: Profile
+
+    @cached_property
+    def key(self) -> bytes:
+        """The same for copies of one article, whatever their ids and blanks."""
+        text, spans = self.document.text, [mention.spans for mention in self.mentions]
+        cuts = sorted(
+            {0, len(text), *(at for own in spans for s in own for at in (s.start, s.end))}
+        )
+        number = {at: n for n, at in enumerate(cuts)}
+        content = (
+            self.language,
+            [" ".join(text[start:end].split()) for start, end in pairwise(cuts)],
+            [[(number[span.start], number[span.end]) for span in own] for own in spans],
+            [words.sentence for words in self.profile.mentions],
+        )
+        return hashlib.sha256(ascii(content).encode()).digest()
+
+    @property
+    def embeddings(self) -> Floats:
+        """Unit rows, trained with the circle loss."""
+        return self.vectors[:, 0]
+
+    @property
+    def gold(self) -> Document:
+        """The given document, with its mentions in the order of `mentions`."""
+        return self.document.replace(mentions=in_text_order(self.document.mentions or ()))
+
+    @property
+    def found(self) -> Document:
+        """The given document, with `mentions`."""
+        return self.document.replace(mentions=self.mentions)
+
+    def described(self, as_given: bool) -> tuple[Mention, ...]:
+        """`mentions`; or, if `as_given` and they were given, the same with what they came with."""
+        given = self.document.mentions
+        return in_text_order(given) if as_given and given else self.mentions
+
+
+@dataclass
+class _Draft:
+    """A document on its way through the encoder. Tokens outside `windows` keep zeros."""
+
+    document: Document
+    language: str
+    tokens: Tokens
+    windows: Sequence[range]
+    given: tuple[Mention, ...] | None
+    tags: Ints
+    states: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+
+    def add(self, places: Ints, outputs: Arrays) -> None:
+        if not self.states.size:
+            self.states = np.zeros((len(self.tags), outputs["states"].shape[-1]), np.float32)
+        real = places >= 0
+        self.states[places[real]] = outputs["states"][real]
+        self.tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
+
+
+class Reader:
+    """Documents never share a batch: int8 scales are set per batch, so one document's result
+    would depend on the others."""
+
+    def __init__(self, parts: EncoderParts, backend: Backend) -> None:
+        self._parts, self.backend = parts, backend
+
+    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        return self._read(map(self._draft, documents))
+
+    def detect_in_annotated(self, documents: Iterable[Document]) -> Iterator[Reading]:
+        """Set the given mentions aside, and find them again in the regions that were labelled."""
+        return self._read(self._draft(d.replace(mentions=None), d.annotated) for d in documents)
+
+    def _draft(self, document: Document, regions: Sequence[Span] | None = None) -> _Draft:
+        spec = self._parts.spec
+        language = language_of(document, spec.languages)
+        tokens = self._parts.vocabulary.tokenize(document, language)
+        windows, given = cut_windows(tokens, spec.window, spec.packed), None
+        if document.mentions is not None:
+            given = in_text_order(document.mentions)
+            windows = windows_over(windows, [locate(mention, tokens).context for mention in given])
+        elif regions is not None:
+            windows = windows_over(windows, list(map(tokens.covering, regions)))
+        return _Draft(document, language, tokens, windows, given, np.zeros_like(tokens.ids))
+
+    def _read(self, drafts: Iterable[_Draft]) -> Iterator[Reading]:
+        calls = (call for draft in drafts for call in self._calls(draft))
+        for (draft, places), outputs in self.backend.run_all("encoder", calls):
+            if places is None:
+                yield self._finish(draft)
+            else:
+                draft.add(places, outputs)
+
+    def _calls(self, draft: _Draft) -> Tagged[tuple[_Draft, Ints | None]]:
+        """The document's batches with the places of their tokens, then an empty call to end it."""
+        spec = self._parts.spec
+        columns = token_columns(draft.document, draft.tokens, spec.depths)
+        for rows in window_batches(draft.windows, BATCH_TOKENS, spec.shared_rows):
+            inputs, places = window_inputs(columns, rows, spec.special)
+            yield (draft, places), inputs
+        yield (draft, None), {}
+
+    def _finish(self, draft: _Draft) -> Reading:
+        tokens, language = draft.tokens, draft.language
+        found = find_triggers(draft.tags, tokens, language) if draft.given is None else draft.given
+        mentions, vectors, kinds = self._describe(found, tokens, draft.states)
+        del draft.states  # The largest array, which would be held while the mentions are linked.
+        words = profile(tokens, mentions, language, self._parts.rarity)
+        return Reading(draft.document, language, mentions, vectors, kinds, words)
+
+    def _describe(
+        self, mentions: Sequence[Mention], tokens: Tokens, states: Floats
+    ) -> tuple[tuple[Mention, ...], Floats, Floats]:
+        sites = [locate(mention, tokens) for mention in mentions]
+        if not sites:
+            return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
+        described, vectors, kinds = [], [], []
+        spec = self._parts.spec
+        for first in range(0, len(sites), _BATCH_MENTIONS):
+            batch = sites[first : first + _BATCH_MENTIONS]
+            inputs = mention_inputs(batch)
+            # Only the states that are used: under Triton they are copied between processes.
+            used = np.unique(inputs["context"][inputs["context"] >= 0])
+            for name in ("trigger", "context"):
+                inputs[name] = np.where(inputs[name] < 0, -1, used.searchsorted(inputs[name]))
+            outputs = self.backend.run("mentions", {"states": states[used], **inputs})
+            vectors.append(outputs["vectors"])
+            kinds.append(outputs["kinds"])
+            types, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
+            for n, site in enumerate(batch):
+                found = find_arguments(roles[n], site.context, tokens) if spec.arguments else ()
+                kind = spec.types[types[n]] if spec.types else None
+                described.append(
+                    mentions[first + n].replace(type=kind, arguments=found, cluster=None)
+                )
+        return tuple(described), np.concatenate(vectors), np.concatenate(kinds)
+
+
+def in_text_order(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+    return tuple(sorted(mentions, key=lambda m: (m.start, m.end, [p.end for p in m.pieces])))

@@ -1,0 +1,65 @@
+"""Triggers and arguments as token tags. A word has the tag of its first token."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from evcoref.schema.document import Argument, Document
+from evcoref.text.tokens import Ints, Tokens
+
+IGNORED = -100
+"""No label here: PyTorch's cross entropy passes over it."""
+
+# SPLIT begins a discontinuous trigger, and REST is a later piece of the last SPLIT before it.
+OUTSIDE, BEGIN, INSIDE, SPLIT, REST = TRIGGER_TAGS = range(5)
+
+ROLES = ("participant", "place", "time")
+ROLE_TAGS = 1 + 2 * len(ROLES)
+"""Outside, then begin and inside for each role."""
+
+
+def tag_triggers(document: Document, tokens: Tokens) -> Ints:
+    tags = np.full(len(tokens.ids), OUTSIDE if document.annotated is None else IGNORED)
+    for region in document.annotated or ():
+        tags[tokens.covering(region)] = OUTSIDE
+    for mention in document.mentions or ():
+        first, *rest = map(tokens.covering, mention.spans)
+        for piece in rest:
+            tags[piece] = REST
+        tags[first] = INSIDE
+        tags[first[0]] = SPLIT if rest else BEGIN
+    return tags
+
+
+def tag_arguments(arguments: Iterable[Argument], context: range, tokens: Tokens) -> Ints:
+    """Tags for the tokens of `context`. Each role is one of ROLES."""
+    tags = np.zeros(len(context), dtype=np.int64)
+    for argument in arguments:
+        begin = 1 + 2 * ROLES.index(argument.role)
+        for n, token in enumerate(tokens.covering(argument)):
+            if token in context:
+                tags[token - context.start] = begin + (n > 0)
+    return tags
+
+
+def find_arguments(tags: Sequence[int], context: range, tokens: Tokens) -> tuple[Argument, ...]:
+    found: list[list[int]] = []  # First token, end token, role.
+    low, high = tokens.words.searchsorted([context.start, context.stop])
+    for first, end in pairwise(tokens.words[low : high + 1].tolist()):
+        if tag := tags[first - context.start]:
+            role, inside = divmod(tag - 1, 2)
+            if inside and found and found[-1][1:] == [first, role]:
+                found[-1][1] = end
+            elif tokens.is_word(range(first, end)):
+                found.append([first, end, role])
+    return tuple(
+        _argument(tokens.starts[first], tokens.ends[end - 1], role) for first, end, role in found
+    )
+
+
+@lru_cache(maxsize=256)
+def _argument(start: int, end: int, role: int) -> Argument:
+    """The events of a sentence share most of their arguments, and validating one takes long."""
+    return Argument(start=start, end=end, role=ROLES[role])

@@ -1,0 +1,175 @@
+"""Training the one-pass encoder."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor
+
+from evcoref.arguments.roles import labelled_arguments, links_arguments
+from evcoref.config import EncoderParams
+from evcoref.encoder.batching import pad
+from evcoref.encoder.encoding import Reader
+from evcoref.encoder.mentions import mention_inputs
+from evcoref.encoder.model import Encoder, shares_rows
+from evcoref.encoder.pair_head import full_precision
+from evcoref.encoder.tags import IGNORED
+from evcoref.encoder.training_data import Batch, EncoderData, Example
+from evcoref.encoder.warm_start import warm_start
+from evcoref.encoder.windows import window_batches, window_inputs
+from evcoref.evaluation.tuning import best_conll, scopes_of
+from evcoref.files import replacing
+from evcoref.linking.gold import gold_stories
+from evcoref.linking.groups import score_groups
+from evcoref.linking.pair_features import VIEWS
+from evcoref.metrics.documents import score_triggers
+from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
+from evcoref.schema.document import Document
+from evcoref.text.discourse_positions import depths
+from evcoref.text.language import DEFAULT, language_of, stated_language
+from evcoref.text.words import Rarity, lemmas
+from evcoref.training.checkpoints import Checkpoints
+from evcoref.training.loop import Run, Task, fit
+from evcoref.training.losses import circle_loss, label_loss, pair_loss
+from evcoref.training.pretrained import load_transformer, load_vocabulary, save_weights
+from evcoref.training.torch_backend import TorchBackend, tensors
+
+_BATCH_TOKENS = 8192
+
+
+def train_encoder(
+    train: Sequence[Document], dev: Sequence[Document], params: EncoderParams, out: Path, run: Run
+) -> None:
+    torch.manual_seed(params.seed)
+    transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
+    vocabulary = load_vocabulary(params.model, transformer, params.window)
+    languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
+    linked = links_arguments(train)
+    spec = EncoderSpec(
+        special=vocabulary.special,
+        window=params.window - 2,  # Less the first token and the separator.
+        packed=params.packed,
+        shared_rows=shares_rows(transformer),
+        types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
+        languages=languages,
+        arguments=any(any(labelled_arguments(d, linked) or ()) for d in train),
+        depths=depths(train, params.structure),
+    )
+    rarity = Rarity.count(
+        [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
+        for story in gold_stories(train)
+    )
+    parts = EncoderParts(spec, vocabulary, rarity)
+    task = EncoderTask(Encoder(transformer, spec), parts, EncoderData(train, parts), dev, params)
+    checkpoints = Checkpoints(run.checkpoints, [params, *train, *dev])
+    fit(task, params, checkpoints, run.curves)
+    with replacing(out) as folder:
+        parts.save(folder)
+        save_weights(task.model, folder)
+    checkpoints.clear()
+
+
+class EncoderTask(Task):
+    def __init__(
+        self,
+        model: Encoder,
+        parts: EncoderParts,
+        data: EncoderData,
+        dev: Sequence[Document],
+        params: EncoderParams,
+    ) -> None:
+        super().__init__()
+        self.model, self.parts, self.data, self.dev, self.params = model, parts, data, dev, params
+
+    def begin(self) -> None:
+        warm_start(self.model, self.parts, self.data, self.params)
+
+    def batches(self, chance: random.Random) -> list[Batch]:
+        return self.data.batches(self.params.batch_size, chance, self.params.trigger_repeats)
+
+    def dev_score(self) -> float:
+        """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""
+        backend = TorchBackend(self.model.graphs())
+        reader = Reader(self.parts, backend)
+        readings = list(reader.read(self.dev))
+        found = [reading.found for reading in reader.detect_in_annotated(self.dev)]
+        scores = [
+            best_conll(list(score_groups(readings, scope, backend)), scope)[1]
+            for scope in scopes_of(self.dev)
+        ]
+        scores.append(score_triggers(self.dev, found).f1)
+        return sum(scores) / len(scores)
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        examples = [self.data.examples[n] for n in batch.documents]
+        offsets = np.cumsum([0, *(len(example.tags) for example in examples)]).tolist()
+        hidden = (torch.rand(offsets[-1]) < self.params.word_dropout).numpy()
+        states, trigger_loss = self._read(examples, offsets, hidden)
+        losses = {"triggers": trigger_loss}
+        losses |= dict.fromkeys(("types", "roles", "circle", "pairs"), trigger_loss * 0)
+        sites = [s.shifted(at) for e, at in zip(examples, offsets, strict=False) for s in e.sites]
+        if sites:
+            output = self.model.mentions(states, **tensors(mention_inputs(sites), self))
+            types = np.array([kind for example in examples for kind in example.types])
+            roles = pad([tags for example in examples for tags in example.roles], IGNORED)
+            labels = tensors({"types": types, "roles": roles}, self)
+            losses["types"] = label_loss(output.types, labels["types"])
+            losses["roles"] = label_loss(output.roles, labels["roles"])
+            seen = np.array([not hidden[site.trigger].any() for site in sites])
+            losses |= self._pair_losses(output.vectors, output.kinds, batch, seen)
+        weights = {"circle": self.params.circle_weight, "pairs": self.params.pair_weight}
+        weights["types"] = 0.3
+        total = torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+        return {"loss": total, **losses}
+
+    def _read(
+        self, examples: list[Example], offsets: list[int], hidden: np.ndarray
+    ) -> tuple[Tensor, Tensor]:
+        """The states of all tokens of all examples in a row, and the trigger loss."""
+        columns = {
+            name: np.concatenate([e.columns[name] for e in examples])
+            for name in examples[0].columns
+        }
+        columns["input_ids"][hidden] = self.parts.spec.special.mask
+        windows = [
+            range(window.start + offset, window.stop + offset)
+            for example, offset in zip(examples, offsets, strict=False)
+            for window in example.windows
+        ]
+        places, read, triggers = [], [], []
+        for rows in window_batches(windows, _BATCH_TOKENS, self.parts.spec.shared_rows):
+            inputs, place = window_inputs(columns, rows, self.parts.spec.special)
+            output = self.model.tokens(**tensors(inputs, self))
+            inner = torch.as_tensor(place >= 0)
+            places.append(place[place >= 0])
+            read.append(output.states[inner].float())
+            triggers.append(output.triggers[inner])
+        place = np.concatenate(places)
+        tags = np.concatenate([example.tags for example in examples])[place]
+        given = tensors({"place": place, "tags": tags}, self)
+        states = read[0].new_zeros(offsets[-1], read[0].shape[-1])
+        states = states.index_copy(0, given["place"], torch.cat(read))
+        return states, label_loss(torch.cat(triggers), given["tags"], self.params.label_smoothing)
+
+    @full_precision
+    def _pair_losses(
+        self, vectors: Tensor, kinds: Tensor, batch: Batch, seen: np.ndarray
+    ) -> dict[str, Tensor]:
+        """Over the pairs of `seen` mentions: a hidden trigger would teach distrust of cosines."""
+        arrays = self.data.pairs(batch, vectors.detach().cpu().numpy())
+        keep = seen[arrays["pairs"]].all(axis=1)
+        given = tensors({name: array[keep] for name, array in arrays.items()}, self)
+        pairs = given["pairs"]
+        if not len(pairs):
+            return {}
+        # The first features again, this time with a gradient.
+        views = vectors.transpose(0, 1)
+        cosines = (views @ views.transpose(1, 2))[:, pairs[:, 0], pairs[:, 1]].T
+        features = torch.cat([cosines, given["features"][:, VIEWS:]], -1)
+        return {
+            "pairs": pair_loss(self.model.pairs(features, kinds[pairs]).logits, given),
+            "circle": circle_loss(cosines[:, 0], given["coreferent"], self.params.circle_scale),
+        }

@@ -1,0 +1,1 @@
+"""CorefPrompt's fine-tuning baseline, which uses no prompt."""

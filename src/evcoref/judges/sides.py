@@ -1,0 +1,37 @@
+"""One side of a pair, as a judge sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from evcoref.encoder.mentions import locate
+from evcoref.schema.document import Document, Mention
+from evcoref.text.discourse_positions import token_places
+from evcoref.text.tokens import Ints, Tokens, Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Article:
+    """A document in the judge's tokens, worked out once and only if one of its pairs is judged."""
+
+    document: Document
+    language: str
+    vocabulary: Vocabulary
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return self.vocabulary.tokenize(self.document, self.language)
+
+    @cached_property
+    def places(self) -> dict[str, Ints]:
+        return token_places(self.document, self.tokens)
+
+
+@dataclass(frozen=True)
+class Event:
+    article: Article
+    mention: Mention
+    """With the arguments that the judge should see."""
+
+    @cached_property
+    def trigger(self) -> list[int]:
+        return locate(self.mention, self.article.tokens).trigger

@@ -1,0 +1,1 @@
+"""From encoded mentions to chains: candidate pairs, their features and scores, clustering."""

@@ -1,0 +1,76 @@
+"""From pair scores to named chains with confidences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from evcoref.encoder.encoding import Reading
+from evcoref.linking.clustering import Links, cluster
+from evcoref.linking.groups import Group
+from evcoref.linking.support import logit, probability
+from evcoref.runtime.bundle.manifest import Calibration, Linking
+from evcoref.schema.document import Document, Scope
+from evcoref.text.tokens import Floats, Ints
+
+
+class Chains(NamedTuple):
+    """A value for each mention of a group."""
+
+    labels: Ints
+    alone: np.ndarray
+    evidence: Floats
+    """The mean score of its links in its chain; if `alone`, 1 less its best score."""
+
+    @classmethod
+    def of(cls, links: Links, linking: Linking) -> "Chains":
+        labels = cluster(links, linking.threshold, linking.clustering, linking.pull)
+        inside = links.where(np.equal(*labels[links.pairs].T))
+        counts = np.bincount(inside.pairs.ravel(), minlength=links.count)
+        alone = counts == 0
+        evidence = np.where(alone, 1 - links.best(), inside.totals() / counts.clip(min=1))
+        return cls(labels, alone, evidence)
+
+    def confidence(self, linking: Linking) -> Floats:
+        alone, linked = (calibrate(self.evidence, c) for c in (linking.alone, linking.linked))
+        alone[self.evidence == 1] = 1  # There was nothing to link it to.
+        return np.where(self.alone, alone, linked)
+
+
+def calibrate(scores: Floats, calibration: Calibration) -> Floats:
+    return probability(calibration.slope * logit(scores) + calibration.offset)
+
+
+def name_chains(
+    readings: Sequence[Reading], groups: Iterable[Group], linking: Linking, scope: Scope
+) -> Iterator[Document]:
+    """Cluster, and number the chains in order of first appearance.
+
+    In document scope a name starts with the document's id, so outputs can be joined.
+    """
+    found: dict[bytes, tuple[Ints, Floats]] = {}
+    named = 0
+    for group in groups:
+        chains = Chains.of(group.links, linking)
+        labels, confidences, start = named + chains.labels, chains.confidence(linking), 0
+        for reading in group.readings:
+            own = slice(start, start := start + len(reading.mentions))
+            found[reading.key] = labels[own], confidences[own]
+        named += group.links.count
+    numbers: dict[int, int] = {}
+    for reading in readings:
+        document, places = reading.document, {m.id: n for n, m in enumerate(reading.mentions)}
+        prefix, numbers = (f"{document.id}#e", {}) if scope == "document" else ("e", numbers)
+        mentions = []
+        for mention in document.mentions or reading.mentions:
+            (labels, confidences), n = found[reading.key], places[mention.id]
+            mentions.append(
+                mention.replace(
+                    trigger=mention.text_in(document.text),
+                    cluster=f"{prefix}{numbers.setdefault(int(labels[n]), len(numbers) + 1)}",
+                    confidence=round(float(confidences[n]), 2),
+                    type=mention.type or reading.mentions[n].type,
+                    arguments=mention.arguments or reading.mentions[n].arguments,
+                )
+            )
+        yield document.replace(mentions=tuple(mentions))

@@ -1,0 +1,1 @@
+"""The data that goes in and comes out: documents, mentions and events."""

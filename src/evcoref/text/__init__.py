@@ -1,0 +1,1 @@
+"""Plain text processing: sentences, tokens, lemmas, language and article structure."""
