@@ -10,7 +10,7 @@ import click
 from matplotlib.figure import Figure
 
 from benchmarks.measuring import seconds
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.linking.groups import score_groups
 from evcoref.metrics.documents import score_documents
@@ -51,14 +51,14 @@ def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[
     resolver = Resolver.load(model, backend=counting)
     linking, mentions = resolver.linking[scope], sum(len(d.mentions or ()) for d in documents)
     resolver.resolve(documents[:20], scope)  # Opens the graphs.
-    readings: list[Reading] = []
-    reading = seconds(lambda: readings.extend(resolver.read(documents)))
+    encodings: list[EncodedDocument] = []
+    encoded = seconds(lambda: encodings.extend(resolver.read(documents)))
     for budget in BUDGETS:
         change = {"judged": "all"} if budget is None else {"budget": budget}
         resolver.linking, counting.judged = {scope: linking.model_copy(update=change)}, 0
         start = time.perf_counter()
-        found = list(resolver.link(readings, scope))
-        taken = reading + time.perf_counter() - start
+        found = list(resolver.link(encodings, scope))
+        taken = encoded + time.perf_counter() - start
         conll = score_documents(documents, found, scope=scope).conll
         yield Point(budget, counting.judged / mentions, taken, conll)
 
@@ -71,7 +71,7 @@ def some_groups(model: Path, documents: Sequence[Document], pairs: int) -> list[
     for group in random.Random(0).sample(groups, len(groups)):
         if (size := group.links.count * (group.links.count - 1) // 2) <= pairs:
             pairs -= size
-            chosen += [reading.document for reading in group.readings]
+            chosen += [encoded.document for encoded in group.encodings]
     return chosen
 
 

@@ -23,24 +23,24 @@ from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.schema.document import Document
-from evcoref.text.words import Rarity, lemma
+from evcoref.text.words import Idf, lemma
 
 _WORD = re.compile(r"[A-Za-z]+")
 _COMMON = 20
 """A word in this many training documents belongs to no one story."""
 
 
-def many_stories(documents: Sequence[Document], rarity: Rarity) -> Iterator[Document]:
+def many_stories(documents: Sequence[Document], idf: Idf) -> Iterator[Document]:
     """The articles again and again, each time with their rarer words swapped for other ones."""
     by_length = defaultdict(list)  # A word of the same length keeps the offsets.
     for word in sorted({w.lower() for d in documents for w in _WORD.findall(d.text)}):
-        if rarity.frequency.get(lemma(word, "en"), 0) < _COMMON:
+        if idf.frequency.get(lemma(word, "en"), 0) < _COMMON:
             by_length[len(word)].append(word)
-    for chance in map(random.Random, count()):
+    for rng in map(random.Random, count()):
         swaps = {
             a: b
             for own in by_length.values()
-            for a, b in zip(own, chance.sample(own, len(own)), strict=True)
+            for a, b in zip(own, rng.sample(own, len(own)), strict=True)
         }
         for document in documents:
             kept = {at for m in document.mentions or () for at in range(m.start, m.end)}
@@ -53,16 +53,16 @@ def many_stories(documents: Sequence[Document], rarity: Rarity) -> Iterator[Docu
             yield document.replace(text="".join(text))
 
 
-def one_story(documents: Sequence[Document], rarity: Rarity) -> Iterator[Document]:
+def one_story(documents: Sequence[Document], idf: Idf) -> Iterator[Document]:
     """The worst case: the largest story again and again, each copy with other typing errors."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     story = [documents[n] for n in max(gold_stories(documents), key=len)]
     while True:
         for document in story:
             text = list(document.text)
             for word in _WORD.finditer(document.text):
-                if chance.random() < 0.05:
-                    text[word.end() - 1] = chance.choice(string.ascii_lowercase)
+                if rng.random() < 0.05:
+                    text[word.end() - 1] = rng.choice(string.ascii_lowercase)
             yield document.replace(text="".join(text))
 
 
@@ -82,12 +82,12 @@ def filled(test: Sequence[Document], others: Iterator[Document], size: int) -> I
 @click.argument("corpus", type=Path)
 @click.option("--size", "sizes", multiple=True, default=(10_000, 100_000), help="In mentions.")
 def main(model: Path, corpus: Path, sizes: tuple[int, ...]) -> None:
-    splits, rarity = Corpus.read(corpus), EncoderParts.load(model / "encoder").rarity
+    splits, idf = Corpus.read(corpus), EncoderParts.load(model / "encoder").idf
     test, rest = splits["test"], splits["train"] + splits["dev"]
     ids = {document.id for document in test}
     runs = [("Nothing", iter(test), 0)]
     for name, make in (("Many stories", many_stories), ("One story", one_story)):
-        runs += [(name, make(rest, rarity), size) for size in sizes]
+        runs += [(name, make(rest, idf), size) for size in sizes]
     lines = [["Around the test split", "Articles", "Mentions", "Seconds", "GB", "Test CoNLL F1"]]
     for name, others, size in runs:
         with TemporaryDirectory() as folder:

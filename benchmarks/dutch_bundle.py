@@ -24,13 +24,13 @@ def main(model: Path, coref_event: Path) -> None:
         ("gold", resolver.reader.read),
         ("detected", resolver.reader.detect_in_annotated),
     ):
-        readings = list(read(key))
+        encodings = list(read(key))
         systems = {
-            "same lemma": (same_lemma(readings, "document", 0), Linking(threshold=0.5)),
-            "bundle": (list(resolver.score(readings, "document")), resolver.linking["document"]),
+            "same lemma": (same_lemma(encodings, "document", 0), Linking(threshold=0.5)),
+            "bundle": (list(resolver.score(encodings, "document")), resolver.linking["document"]),
         }
         for system, (groups, linking) in systems.items():
-            outcome = Outcome(key, readings, groups, linking, "document", "span")
+            outcome = Outcome(key, encodings, groups, linking, "document", "span")
             scores = outcome.triggers()["f1"], *(s["conll"] for s in outcome.chains().values())
             lines.append([mentions, system, *(f"{score:.1f}" for score in scores)])
     click.echo(markdown_table(lines))

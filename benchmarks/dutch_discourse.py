@@ -12,7 +12,7 @@ import numpy as np
 
 from evcoref.config import JudgeParams, PromptParams, Structure
 from evcoref.corpora import read_corpus
-from evcoref.encoder.encoding import Reading, in_text_order
+from evcoref.encoder.encoding import EncodedDocument, in_text_order
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
 from evcoref.judges.judging import Judge
@@ -28,7 +28,7 @@ from evcoref.metrics.documents import score_documents
 from evcoref.runtime.bundle.manifest import Linking
 from evcoref.runtime.bundle.parts import JudgeParts
 from evcoref.schema.document import Block, Document, Location
-from evcoref.training.loop import Run
+from evcoref.training.loop import TrainingFolders
 from evcoref.training.torch_backend import TorchBackend, best_device
 
 FOLDS = 5
@@ -93,13 +93,13 @@ def _held_out(folds: Sequence[list[Document]], params: JudgeParams) -> list[Docu
     data = JudgeData([*train, *dev], list(_pairs(train)), list(_pairs(dev)), given_arguments=False)
     with tempfile.TemporaryDirectory() as name:
         out = Path(name) / "judge"
-        train_judge(data, params, out, Run.of(Path(name), "judge"))
+        train_judge(data, params, out, TrainingFolders.of(Path(name), "judge"))
         parts = JudgeParts.load(out)
         judge = Judge(parts, TorchBackend({"judge": load_judge(out, parts).to(best_device())}))
     threshold, _ = best_conll([_judged(d, judge) for d in dev], "document")
     groups = [_judged(document, judge) for document in test]
-    readings = [group.readings[0] for group in groups]
-    return list(name_chains(readings, groups, Linking(threshold=threshold), "document"))
+    encodings = [group.encodings[0] for group in groups]
+    return list(name_chains(encodings, groups, Linking(threshold=threshold), "document"))
 
 
 def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
@@ -111,11 +111,11 @@ def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
 def _judged(document: Document, judge: Judge) -> Group:
     """Every pair, with no encoder before the judge."""
     mentions, unread = document.mentions or (), np.empty(0, np.float32)
-    reading = Reading(document, "nl", mentions, unread, unread, Profile({}, []))
+    encoded = EncodedDocument(document, "nl", mentions, unread, unread, Profile({}, []))
     pairs = all_pairs(len(mentions))
-    unscored = Group([reading], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
+    unscored = Group([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
     _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))
-    return Group([reading], Links(len(mentions), pairs, scores))
+    return Group([encoded], Links(len(mentions), pairs, scores))
 
 
 if __name__ == "__main__":

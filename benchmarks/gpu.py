@@ -10,7 +10,7 @@ import torch
 from benchmarks import baselines
 from benchmarks.measuring import seconds
 from evcoref.config import JudgeParams
-from evcoref.encoder.encoding import Reader
+from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
 from evcoref.linking.groups import Group, score_groups
@@ -26,7 +26,7 @@ def scored(encoder: Path, documents: Sequence[Document], device: str) -> tuple[f
     """Seconds, and the pair scores within each document."""
     trained = Trained.load(encoder)
     backend = TorchBackend({name: graph.to(device) for name, graph in trained.graphs.items()})
-    reader, groups = Reader(trained.encoder, backend), list[Group]()
+    reader, groups = DocumentEncoder(trained.encoder, backend), list[Group]()
 
     def score() -> None:
         groups[:] = score_groups(list(reader.read(documents)), "document", backend)

@@ -33,11 +33,11 @@ LAYERS = {
 
 def write_export(root: Path, documents: Sequence[Document]) -> dict[str, str]:
     """One file a document, in the folder of its split. Returns the options that read them."""
-    homes = defaultdict(set)
+    document_index = defaultdict(set)
     for document in documents:
         for mention in document.mentions or ():
-            homes[mention.cluster].add(document.id)
-    shared = {cluster for cluster, ids in homes.items() if cluster and len(ids) > 1}
+            document_index[mention.cluster].add(document.id)
+    shared = {cluster for cluster, ids in document_index.items() if cluster and len(ids) > 1}
     for document in documents:
         file = root / (document.split or "") / f"{document.id}.tsv"
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from evcoref.config import EncoderParams
 from evcoref.encoder.train import EncoderTask, train_encoder
 from evcoref.errors import ConfigError
 from evcoref.training import loop
-from evcoref.training.trained import quick_reader
+from evcoref.training.trained import trained_encoder
 from tests.builders.models import sample_documents
 
 
@@ -13,7 +13,9 @@ def train(folder, documents=None, **params):
         [d for d in documents or sample_documents() if d.split == s] for s in ("train", "dev")
     )
     settings = EncoderParams(epochs=1, head_steps=10, **params)
-    train_encoder(train, dev, settings, folder / "encoder", loop.Run.of(folder, "encoder"))
+    train_encoder(
+        train, dev, settings, folder / "encoder", loop.TrainingFolders.of(folder, "encoder")
+    )
     return (folder / "encoder/model.safetensors").read_bytes()
 
 
@@ -44,7 +46,7 @@ def test_a_corpus_without_types_or_arguments_gives_a_model_that_invents_none(tin
         for d in sample_documents()
     ]
     train(tmp_path, bare, model=tiny_model("bert"))
-    with quick_reader(tmp_path / "encoder") as reader:
+    with trained_encoder(tmp_path / "encoder") as reader:
         assert {(m.type, m.arguments) for m in next(reader.read(bare)).mentions} == {(None, ())}
 
 

@@ -7,7 +7,7 @@ from evcoref.arguments.roles import labelled_arguments, unknown_roles, with_plai
 from evcoref.encoder.training_data import Batch, EncoderData
 from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.schema.document import Argument, Span
-from evcoref.text.words import Rarity
+from evcoref.text.words import Idf
 from tests.builders.documents import marked, span_of, word_vocabulary
 
 
@@ -16,7 +16,7 @@ def data(*documents):
     spec = EncoderSpec(
         special=vocabulary.special, window=20, packed=False, types=(), languages=("en",)
     )
-    return EncoderData(documents, EncoderParts(spec, vocabulary, Rarity(documents=1, frequency={})))
+    return EncoderData(documents, EncoderParts(spec, vocabulary, Idf(documents=1, frequency={})))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from evcoref import Resolver
 from evcoref.config import EvaluateParams
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
@@ -19,14 +19,14 @@ from evcoref.schema.document import Argument
 from tests.builders.documents import marked
 
 
-def reading(document):
-    return Reading(
+def encoded(document):
+    return EncodedDocument(
         document, "en", document.mentions, np.empty(0), np.empty(0), Profile({"word": 1}, [])
     )
 
 
 def test_the_baseline_links_the_forms_of_one_lemma():
-    [group] = same_lemma([reading(marked("<killed> <died> <Kills>"))], "document", 0.5)
+    [group] = same_lemma([encoded(marked("<killed> <died> <Kills>"))], "document", 0.5)
     assert group.links.pairs.tolist() == [[2, 0]]
 
 
@@ -37,7 +37,7 @@ def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
         mention.replace(arguments=(Argument(start=0, end=1, role=role),))
         for mention, role in zip(document.mentions, roles, strict=True)
     ]
-    read = reading(document.replace(mentions=tuple(mentions)))
+    read = encoded(document.replace(mentions=tuple(mentions)))
     # ab (both): right. ac (one): right. ad (one): wrong. bc (one): missed. cd (none): wrong.
     scores = np.float32([0.9, 0.9, 0.9, 0.1, 0.1, 0.9])
     group = Group([read], Links(4, np.stack(np.triu_indices(4, 1), axis=1), scores))
@@ -54,9 +54,9 @@ def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
 
 def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
     documents = [marked("<fire|1> <fire|1> <vote|2>", "en"), marked("<brand> <brand>", "nl")]
-    readings = list(map(reading, documents))
-    groups = same_lemma(readings, "document", 0.5)
-    outcome = Outcome(documents, readings, groups, Linking(threshold=0.5), "document", "span")
+    encodings = list(map(encoded, documents))
+    groups = same_lemma(encodings, "document", 0.5)
+    outcome = Outcome(documents, encodings, groups, Linking(threshold=0.5), "document", "span")
     assert outcome.chains()["singletons"]["conll"] == best_conll(groups, "document")[1] == 100
     assert outcome.triggers()["f1"] == 100
 
@@ -109,7 +109,7 @@ def test_calibration_brings_confidence_to_the_share_that_is_right():
     texts = ["<a|1> <b|1>"] * 120 + ["<a|1> <b|2>"] * 80
     documents = [marked(text.replace("|", f"|{n}-")) for n, text in enumerate(texts)]
     link = Links(2, np.array([[0, 1]]), np.float32([0.9]))
-    groups = [Group([reading(document)], link) for document in documents]
+    groups = [Group([encoded(document)], link) for document in documents]
     plain = Linking(threshold=0.5)
     assert calibration_error(groups, "document", plain) == pytest.approx(30, abs=0.1)
     assert calibration_error(groups, "document", calibrated(groups, "document", plain)) < 1
@@ -118,5 +118,5 @@ def test_calibration_brings_confidence_to_the_share_that_is_right():
 @pytest.mark.parametrize(("scope", "error"), [("document", 0), ("collection", 100)])
 def test_a_lone_mention_is_right_in_its_document_whatever_others_say_of_its_event(scope, error):
     nothing = Links(1, np.empty((0, 2), np.int64), np.empty(0, np.float32))
-    groups = [Group([reading(marked(text))], nothing) for text in ("<a|1>", "<b|1>")]
+    groups = [Group([encoded(marked(text))], nothing) for text in ("<a|1>", "<b|1>")]
     assert calibration_error(groups, scope, Linking(threshold=0.5)) == error

@@ -1,6 +1,6 @@
 from evcoref.config import PromptParams
 from evcoref.judges.inputs import row_builder
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Block
 from tests.builders.documents import marked, spelled, word_vocabulary
 
@@ -13,7 +13,7 @@ ALL = ("paragraph", "subsection", "location", "document")
 
 def events(document):
     article = Article(document, "en", VOCABULARY)
-    return [Event(article, mention) for mention in document.mentions]
+    return [PairSide(article, mention) for mention in document.mentions]
 
 
 def row(first, second, structure=ALL, **params):

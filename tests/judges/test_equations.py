@@ -13,7 +13,7 @@ from evcoref.judges.inputs import row_builder
 from evcoref.judges.matching import EventPooling, Matching
 from evcoref.judges.model import Recipe
 from evcoref.judges.prompt.model import LabelWords, PromptJudge
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.judges.train import mask_triggers
 from evcoref.runtime.bundle.parts import JudgeParts, JudgeSpec
 from evcoref.training.losses import circle_loss, judge_loss
@@ -54,7 +54,7 @@ def judge_and_inputs(folder, **params):
     parts = JudgeParts(JudgeSpec(special=vocabulary.special, prompt=params.prompt), vocabulary)
     document = marked("A bomb <went off>. The <blast> killed two.")
     article = Article(document, "en", vocabulary)
-    row = row_builder(params.prompt, vocabulary)(*(Event(article, m) for m in document.mentions))
+    row = row_builder(params.prompt, vocabulary)(*(PairSide(article, m) for m in document.mentions))
     judge = PromptJudge(
         pretrained, parts, Recipe(params=params, types=("attack", "other"), depths={})
     )

@@ -8,7 +8,7 @@ from evcoref.config import PromptParams
 from evcoref.errors import ConfigError
 from evcoref.judges.inputs import row_builder
 from evcoref.judges.prompt import templates
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Argument, Document, Mention
 from tests.builders.documents import marked, span_of, spelled, word_vocabulary
 
@@ -34,7 +34,7 @@ VOCABULARY = word_vocabulary(TEXT, PREFIX, INFERENCE, "Here expresses a with as 
 def event(article, trigger, **arguments):
     text = article.document.text
     found = tuple(Argument(role=role, **span_of(text, p)) for role, p in arguments.items())
-    return Event(article, Mention(id=trigger, arguments=found, **span_of(text, trigger)))
+    return PairSide(article, Mention(id=trigger, arguments=found, **span_of(text, trigger)))
 
 
 def prompt(**params):
@@ -137,7 +137,7 @@ def test_context_grows_by_whole_sentences_around_both_mentions():
     document = marked(text + "her <death>.\n\nRome building.")
     article = Article(document, "en", VOCABULARY)
     row = row_builder(PromptParams(kind="normal", max_length=40), VOCABULARY)(
-        *(Event(article, mention) for mention in document.mentions)
+        *(PairSide(article, mention) for mention in document.mentions)
     )
     assert spelled(row["input_ids"], VOCABULARY).endswith(
         f": She had . her {ONE} . her {TWO} . Rome building . [SEP]"
@@ -156,7 +156,7 @@ def test_no_marker_or_mask_is_ever_cut_off(kind, sentence, spans, apart, max_len
     articles = [Article(Document(id=name, text=text), "en", VOCABULARY) for name in "ab"]
     crowd = tuple(Argument(start=7 * n, end=7 * n + 7 * (1 + n), role="place") for n in range(30))
     events = [
-        Event(
+        PairSide(
             articles[side * apart], Mention(id="m", start=7 * a, end=7 * (a + n), arguments=crowd)
         )
         for side, (a, n) in enumerate(spans)

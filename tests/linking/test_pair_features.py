@@ -7,14 +7,14 @@ from evcoref.linking.pair_features import FEATURES, VIEWS, pair_features
 from evcoref.linking.rivals import rival_features
 from evcoref.linking.stories import story_vectors
 from evcoref.linking.support import support_features
-from evcoref.text.words import Rarity, lemmas, trigger_lemmas
+from evcoref.text.words import Idf, lemmas, trigger_lemmas
 from tests.builders.documents import marked, word_vocabulary
 
 
 def features(text, language, pairs):
     document = marked(text)
     tokens = word_vocabulary(text).tokenize(document, language)
-    words = profile(tokens, document.mentions, language, Rarity(documents=1, frequency={}))
+    words = profile(tokens, document.mentions, language, Idf(documents=1, frequency={}))
     vectors = np.random.default_rng(0).random((len(document.mentions), 3, 4), np.float32)
     return next(pair_features([words], story_vectors([words.bag]), vectors, np.array(pairs)))
 
@@ -38,9 +38,9 @@ def test_features_do_not_depend_on_which_mention_comes_first():
 
 def test_a_name_from_one_story_is_as_rare_as_an_unseen_word_and_is_not_stored():
     stories = [["Lohan was hurt", "Lohan was well"], ["Reid was here"], ["It was hurt"]]
-    rarity = Rarity.count([lemmas(text, "en") for text in story] for story in stories)
-    assert rarity.frequency == {"be": 2, "hurt": 1}
-    assert rarity.of("lohan") == 1 > rarity.of("hurt") > rarity.of("be") > 0
+    idf = Idf.count([lemmas(text, "en") for text in story] for story in stories)
+    assert idf.frequency == {"be": 2, "hurt": 1}
+    assert idf.of("lohan") == 1 > idf.of("hurt") > idf.of("be") > 0
 
 
 def test_two_unrelated_documents_are_not_drawn_together():

@@ -11,7 +11,7 @@ from evcoref.judges.train import JudgeData, train_judge
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import OnnxGraph
 from evcoref.runtime.bundle.manifest import graph_file
-from evcoref.training.loop import Run
+from evcoref.training.loop import TrainingFolders
 from evcoref.training.trained import Trained
 
 KINDS = "corefprompt", "pairwise", "normal", "connect", "question", "soft"
@@ -42,7 +42,7 @@ def data(trained):
 def test_variant_trains_exports_and_passes_parity(name, trained, data, tiny_model, tmp_path):
     family, prompt, settings = VARIANTS[name]
     params = JudgeParams(model=tiny_model(family), max_steps=2, prompt=prompt, **settings)
-    train_judge(data, params, tmp_path / "judge", Run.of(tmp_path, "judge"))
+    train_judge(data, params, tmp_path / "judge", TrainingFolders.of(tmp_path, "judge"))
     models = Trained.load(trained.encoder, tmp_path / "judge")
     calls = record_calls(models.encoder, models.judge, models.backend())["judge"]
     assert len({inputs["input_ids"].shape for inputs, _ in calls}) > 2

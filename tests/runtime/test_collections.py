@@ -63,10 +63,10 @@ def test_with_indexes_order_still_plays_no_part(resolver, monkeypatch):
 
 
 def test_a_storys_chains_hold_among_two_thousand_unrelated_articles(resolver):
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def word():
-        return "".join(chance.choices(string.ascii_lowercase, k=7))
+        return "".join(rng.choices(string.ascii_lowercase, k=7))
 
     others = [
         marked(

@@ -41,16 +41,16 @@ def test_raw_text_gets_triggers_types_arguments_and_chains(resolver):
 
 @pytest.mark.parametrize("scope", SCOPES)
 def test_ids_order_and_given_labels_play_no_part(resolver, scope):
-    chance = random.Random(0)
+    rng = random.Random(0)
     disguised = [
         document.replace(
             id=f"x{n}",
             mentions=tuple(
                 Mention(id=f"y{k}", start=m.start, end=m.end, pieces=m.pieces, cluster="same")
-                for k, m in enumerate(chance.sample(document.mentions, len(document.mentions)))
+                for k, m in enumerate(rng.sample(document.mentions, len(document.mentions)))
             ),
         )
-        for n, document in enumerate(chance.sample(TEST, len(TEST)))
+        for n, document in enumerate(rng.sample(TEST, len(TEST)))
     ]
     assert chains_of(resolver.resolve(disguised, scope)) == chains_of(resolver.resolve(TEST, scope))
 

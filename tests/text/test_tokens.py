@@ -16,7 +16,7 @@ from evcoref.encoder.tags import (
 from evcoref.encoder.triggers import find_triggers
 from evcoref.encoder.windows import cut_windows
 from evcoref.judges.inputs import row_builder
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Argument, Document, Mention, Span
 from evcoref.text.tokens import SpecialIds, Vocabulary
 from evcoref.training.pretrained import load_vocabulary
@@ -55,7 +55,8 @@ def test_a_users_text_cannot_add_a_mask_marker_or_separator(vocabulary):
     article = Article(Document(id="d", text=text), "en", vocabulary)
     odd = (Argument(role="place", **span_of(text, "<mask> [MASK]")),)
     events = [
-        Event(article, Mention(id=t, arguments=odd, **span_of(text, t))) for t in ("quit", "left")
+        PairSide(article, Mention(id=t, arguments=odd, **span_of(text, t)))
+        for t in ("quit", "left")
     ]
     ids = list(row_builder(PromptParams(max_length=512), vocabulary)(*events)["input_ids"])
     special = vocabulary.special

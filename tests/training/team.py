@@ -35,8 +35,8 @@ class Toy(loop.Task):
         self.model.rare.reset_parameters()
         self.shift.normal_()
 
-    def batches(self, chance):
-        return chance.sample(range(BATCHES), BATCHES)
+    def batches(self, rng):
+        return rng.sample(range(BATCHES), BATCHES)
 
     def forward(self, batch):
         with torch.autocast("cpu", enabled=False):

@@ -22,8 +22,8 @@ class Toy(loop.Task):
         self.scores, self.dies_at = list(scores), dies_at
         self.steps, self.snapshots = 0, []
 
-    def batches(self, chance):
-        return [torch.tensor([chance.random() for _ in range(3)]) for _ in range(4)]
+    def batches(self, rng):
+        return [torch.tensor([rng.random() for _ in range(3)]) for _ in range(4)]
 
     def forward(self, batch):
         if self.steps == self.dies_at:

@@ -21,8 +21,8 @@ from tests.training import team
 class BothBatches(team.Toy):
     """What two processes should add up to, in one."""
 
-    def batches(self, chance):
-        order = super().batches(chance)
+    def batches(self, rng):
+        order = super().batches(rng)
         return [order[0:2], order[2:4], order[4:5]]
 
     def forward(self, batch):

@@ -19,7 +19,7 @@ from evcoref.files import replacing
 from evcoref.metrics.coreference import Score
 from evcoref.schema.document import Argument, Document, Split
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Run, Task, fit
+from evcoref.training.loop import Task, TrainingFolders, fit
 from evcoref.training.torch_backend import tensors
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ def train_omnievent(
     params: Seq2SeqParams,
     training: TrainingParams,
     out: Path,
-    run: Run,
+    run: TrainingFolders,
 ) -> None:
     train, dev = list(_labelled(documents, "train")), list(_labelled(documents, "dev"))
     if not any(any(arguments) for _, arguments in train):
@@ -72,12 +72,12 @@ class ArgumentTask(Task):
         # `frozen_layers` counts the encoder's layers. The decoder has the format to learn.
         self.model.transformer.get_decoder().block.requires_grad_(True)
 
-    def batches(self, chance: random.Random) -> list[Sequence[tuple[Query, list[int]]]]:
+    def batches(self, rng: random.Random) -> list[Sequence[tuple[Query, list[int]]]]:
         """Random batches of sentences that are about as long."""
-        shuffled, size = chance.sample(self._train, len(self._train)), self.params.batch_size
-        ordered = sorted(shuffled, key=lambda example: len(example[0].ids) * chance.uniform(1, 1.5))
+        shuffled, size = rng.sample(self._train, len(self._train)), self.params.batch_size
+        ordered = sorted(shuffled, key=lambda example: len(example[0].ids) * rng.uniform(1, 1.5))
         batches = [ordered[first : first + size] for first in range(0, len(ordered), size)]
-        return chance.sample(batches, len(batches))
+        return rng.sample(batches, len(batches))
 
     def dev_score(self) -> float:
         """F1 of the arguments, by span and role."""

@@ -30,7 +30,7 @@ _BATCH_MENTIONS = 128
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedDocument:
     document: Document
     """As it was given."""
     language: str
@@ -97,17 +97,17 @@ class _Draft:
         self.tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
 
 
-class Reader:
+class DocumentEncoder:
     """Documents never share a batch: int8 scales are set per batch, so one document's result
     would depend on the others."""
 
     def __init__(self, parts: EncoderParts, backend: Backend) -> None:
         self._parts, self.backend = parts, backend
 
-    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+    def read(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
         return self._read(map(self._draft, documents))
 
-    def detect_in_annotated(self, documents: Iterable[Document]) -> Iterator[Reading]:
+    def detect_in_annotated(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
         """Set the given mentions aside, and find them again in the regions that were labelled."""
         return self._read(self._draft(d.replace(mentions=None), d.annotated) for d in documents)
 
@@ -123,7 +123,7 @@ class Reader:
             windows = windows_over(windows, list(map(tokens.covering, regions)))
         return _Draft(document, language, tokens, windows, given, np.zeros_like(tokens.ids))
 
-    def _read(self, drafts: Iterable[_Draft]) -> Iterator[Reading]:
+    def _read(self, drafts: Iterable[_Draft]) -> Iterator[EncodedDocument]:
         calls = (call for draft in drafts for call in self._calls(draft))
         for (draft, places), outputs in self.backend.run_all("encoder", calls):
             if places is None:
@@ -140,13 +140,13 @@ class Reader:
             yield (draft, places), inputs
         yield (draft, None), {}
 
-    def _finish(self, draft: _Draft) -> Reading:
+    def _finish(self, draft: _Draft) -> EncodedDocument:
         tokens, language = draft.tokens, draft.language
         found = find_triggers(draft.tags, tokens, language) if draft.given is None else draft.given
         mentions, vectors, kinds = self._describe(found, tokens, draft.states)
         del draft.states  # The largest array, which would be held while the mentions are linked.
-        words = profile(tokens, mentions, language, self._parts.rarity)
-        return Reading(draft.document, language, mentions, vectors, kinds, words)
+        words = profile(tokens, mentions, language, self._parts.idf)
+        return EncodedDocument(draft.document, language, mentions, vectors, kinds, words)
 
     def _describe(
         self, mentions: Sequence[Mention], tokens: Tokens, states: Floats

@@ -12,7 +12,7 @@ from torch import Tensor
 from evcoref.arguments.roles import labelled_arguments, links_arguments
 from evcoref.config import EncoderParams
 from evcoref.encoder.batching import pad
-from evcoref.encoder.encoding import Reader
+from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.encoder.mentions import mention_inputs
 from evcoref.encoder.model import Encoder, shares_rows
 from evcoref.encoder.pair_head import full_precision
@@ -30,9 +30,9 @@ from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.schema.document import Document
 from evcoref.text.discourse_positions import depths
 from evcoref.text.language import DEFAULT, language_of, stated_language
-from evcoref.text.words import Rarity, lemmas
+from evcoref.text.words import Idf, lemmas
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Run, Task, fit
+from evcoref.training.loop import Task, TrainingFolders, fit
 from evcoref.training.losses import circle_loss, label_loss, pair_loss
 from evcoref.training.pretrained import load_transformer, load_vocabulary, save_weights
 from evcoref.training.torch_backend import TorchBackend, tensors
@@ -41,7 +41,11 @@ _BATCH_TOKENS = 8192
 
 
 def train_encoder(
-    train: Sequence[Document], dev: Sequence[Document], params: EncoderParams, out: Path, run: Run
+    train: Sequence[Document],
+    dev: Sequence[Document],
+    params: EncoderParams,
+    out: Path,
+    run: TrainingFolders,
 ) -> None:
     torch.manual_seed(params.seed)
     transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
@@ -58,11 +62,11 @@ def train_encoder(
         arguments=any(any(labelled_arguments(d, linked) or ()) for d in train),
         depths=depths(train, params.structure),
     )
-    rarity = Rarity.count(
+    idf = Idf.count(
         [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
         for story in gold_stories(train)
     )
-    parts = EncoderParts(spec, vocabulary, rarity)
+    parts = EncoderParts(spec, vocabulary, idf)
     task = EncoderTask(Encoder(transformer, spec), parts, EncoderData(train, parts), dev, params)
     checkpoints = Checkpoints(run.checkpoints, [params, *train, *dev])
     fit(task, params, checkpoints, run.curves)
@@ -87,17 +91,17 @@ class EncoderTask(Task):
     def begin(self) -> None:
         warm_start(self.model, self.parts, self.data, self.params)
 
-    def batches(self, chance: random.Random) -> list[Batch]:
-        return self.data.batches(self.params.batch_size, chance, self.params.trigger_repeats)
+    def batches(self, rng: random.Random) -> list[Batch]:
+        return self.data.batches(self.params.batch_size, rng, self.params.trigger_repeats)
 
     def dev_score(self) -> float:
         """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""
         backend = TorchBackend(self.model.graphs())
-        reader = Reader(self.parts, backend)
-        readings = list(reader.read(self.dev))
-        found = [reading.found for reading in reader.detect_in_annotated(self.dev)]
+        reader = DocumentEncoder(self.parts, backend)
+        encodings = list(reader.read(self.dev))
+        found = [encoded.found for encoded in reader.detect_in_annotated(self.dev)]
         scores = [
-            best_conll(list(score_groups(readings, scope, backend)), scope)[1]
+            best_conll(list(score_groups(encodings, scope, backend)), scope)[1]
             for scope in scopes_of(self.dev)
         ]
         scores.append(score_triggers(self.dev, found).f1)

@@ -14,7 +14,7 @@ from evcoref.encoder.windows import cut_windows, token_columns, windows_over
 from evcoref.linking.gold import chain_numbers, gold_stories, has_chains
 from evcoref.linking.lexical import Profile, profile
 from evcoref.linking.neighbours import all_pairs, nearest
-from evcoref.linking.pair_features import FEATURES, homes, pair_features
+from evcoref.linking.pair_features import FEATURES, document_index, pair_features
 from evcoref.linking.stories import story_vectors
 from evcoref.runtime.backend import Arrays
 from evcoref.runtime.bundle.parts import EncoderParts
@@ -55,11 +55,11 @@ class EncoderData:
         self._across = len(self._stories) < len(self.examples)
         self._vectors = story_vectors([example.profile.bag for example in self.examples])
 
-    def batches(self, size: int, chance: random.Random, repeats: int = 1) -> list[Batch]:
+    def batches(self, size: int, rng: random.Random, repeats: int = 1) -> list[Batch]:
         """One epoch. A batch mixes a story with its look-alike: the hard negatives."""
-        groups = list(self._with_look_alikes(chance))
+        groups = list(self._with_look_alikes(rng))
         for group in groups:
-            chance.shuffle(group)
+            rng.shuffle(group)
         order = [document for group in groups for document in group]
         # Documents with triggers alone need no company, and teach most when spread over all steps.
         loose = [n for n in order if self._triggers_only[n]] * repeats
@@ -68,11 +68,11 @@ class EncoderData:
         batches = [
             Batch(
                 order[first : first + size] + loose[turn :: len(firsts)],
-                alone=chance.random() < _SMALL_COLLECTIONS,
+                alone=rng.random() < _SMALL_COLLECTIONS,
             )
             for turn, first in enumerate(firsts)
         ]
-        chance.shuffle(batches)
+        rng.shuffle(batches)
         return batches
 
     def pairs(self, batch: Batch, vectors: Floats) -> Arrays:
@@ -85,7 +85,7 @@ class EncoderData:
             else self._vectors[batch.documents]
         )
         pairs = all_pairs(len(vectors))
-        documents = homes(profiles)[pairs]
+        documents = document_index(profiles)[pairs]
         within = documents[:, 0] == documents[:, 1]
         labelled = np.array([has_chains(example.document) for example in examples])[documents]
         # Where no chain crosses documents, nobody has said that two documents' events differ.
@@ -99,8 +99,8 @@ class EncoderData:
             "within": within[keep],
         }
 
-    def _with_look_alikes(self, chance: random.Random) -> Iterator[list[int]]:
-        stories = chance.sample(self._stories, len(self._stories))
+    def _with_look_alikes(self, rng: random.Random) -> Iterator[list[int]]:
+        stories = rng.sample(self._stories, len(self._stories))
         if not self._across:
             yield from stories
             return
@@ -143,5 +143,5 @@ def _example(document: Document, parts: EncoderParts, linked: bool) -> Example:
             else np.full(len(site.context), IGNORED)
             for n, site in enumerate(sites)
         ],
-        profile=profile(tokens, mentions, language, parts.rarity),
+        profile=profile(tokens, mentions, language, parts.idf),
     )

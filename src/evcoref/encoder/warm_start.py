@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from evcoref.config import EncoderParams
-from evcoref.encoder.encoding import Reader, Reading
+from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.encoder.model import Encoder, MentionHead
 from evcoref.encoder.pair_head import full_precision
 from evcoref.encoder.training_data import EncoderData
@@ -33,49 +33,49 @@ _SUPPORT_PAIRS = 1024
 def warm_start(
     model: Encoder, parts: EncoderParts, data: EncoderData, params: EncoderParams
 ) -> None:
-    reader = Reader(parts, TorchBackend(model.graphs()))
-    readings = list(reader.read(example.document for example in data.examples))
-    readings = _centre(model.mentions, readings)
-    chance = random.Random(params.seed)
-    _fit_pairs(model, readings, data, params.head_steps, chance)
-    readings = [_with_kinds(model.mentions, reading) for reading in readings]
-    chained = [reading for reading in readings if has_chains(reading.document)]
-    if crosses_documents([reading.document for reading in chained]):
-        _fit_support(model, chained, params.head_steps, chance)
+    reader = DocumentEncoder(parts, TorchBackend(model.graphs()))
+    encodings = list(reader.read(example.document for example in data.examples))
+    encodings = _centre(model.mentions, encodings)
+    rng = random.Random(params.seed)
+    _fit_pairs(model, encodings, data, params.head_steps, rng)
+    encodings = [_with_kinds(model.mentions, encoded) for encoded in encodings]
+    chained = [encoded for encoded in encodings if has_chains(encoded.document)]
+    if crosses_documents([encoded.document for encoded in chained]):
+        _fit_support(model, chained, params.head_steps, rng)
     model.support.requires_grad_(False)
 
 
-def _centre(head: MentionHead, readings: Sequence[Reading]) -> list[Reading]:
+def _centre(head: MentionHead, encodings: Sequence[EncodedDocument]) -> list[EncodedDocument]:
     """Set the head's centre, and give the readings as it would now make them."""
-    vectors = {n: head.centre.new_tensor(r.vectors) for n, r in enumerate(readings) if r.mentions}
+    vectors = {n: head.centre.new_tensor(r.vectors) for n, r in enumerate(encodings) if r.mentions}
     head.centre = torch.cat(list(vectors.values())).mean(0)
     return [
-        replace(reading, vectors=head.centred(vectors[n]).cpu().numpy())
+        replace(encoded, vectors=head.centred(vectors[n]).cpu().numpy())
         if n in vectors
-        else reading
-        for n, reading in enumerate(readings)
+        else encoded
+        for n, encoded in enumerate(encodings)
     ]
 
 
 @torch.no_grad()
 @full_precision
-def _with_kinds(head: MentionHead, reading: Reading) -> Reading:
-    if not reading.mentions:
-        return reading
-    return replace(reading, kinds=head.kinds(head.centre.new_tensor(reading.vectors)).cpu().numpy())
+def _with_kinds(head: MentionHead, encoded: EncodedDocument) -> EncodedDocument:
+    if not encoded.mentions:
+        return encoded
+    return replace(encoded, kinds=head.kinds(head.centre.new_tensor(encoded.vectors)).cpu().numpy())
 
 
 @full_precision
 def _fit_pairs(
     model: Encoder,
-    readings: Sequence[Reading],
+    encodings: Sequence[EncodedDocument],
     data: EncoderData,
     steps: int,
-    chance: random.Random,
+    rng: random.Random,
 ) -> None:
     head, batches = model.pairs, []
-    for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, chance)]:
-        if own := [readings[n].vectors for n in batch.documents if readings[n].mentions]:
+    for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, rng)]:
+        if own := [encodings[n].vectors for n in batch.documents if encodings[n].mentions]:
             vectors = np.concatenate(own)
             batches.append(tensors({"vectors": vectors, **data.pairs(batch, vectors)}, head))
     batches = [batch for batch in batches if len(batch["pairs"])]
@@ -85,7 +85,7 @@ def _fit_pairs(
         return head(batch["features"], kinds[batch["pairs"]]).logits
 
     def loss() -> Tensor:
-        chosen = chance.choices(batches, k=_BATCHES_A_STEP)
+        chosen = rng.choices(batches, k=_BATCHES_A_STEP)
         return torch.stack([pair_loss(logits(batch), batch) for batch in chosen]).mean()
 
     head.standardize.fit(torch.cat([batch["features"] for batch in batches]))
@@ -94,16 +94,16 @@ def _fit_pairs(
 
 @full_precision
 def _fit_support(
-    model: Encoder, readings: Sequence[Reading], steps: int, chance: random.Random
+    model: Encoder, encodings: Sequence[EncodedDocument], steps: int, rng: random.Random
 ) -> None:
     features, labels = [], []
     backend = TorchBackend(model.graphs())
     # Requests come in all sizes, and a mention has less support in a small one.
     for share in (1, 0.5, 0.25, 0.25, 0.12, 0.12):
-        some = [reading for reading in readings if chance.random() < share]
+        some = [encoded for encoded in encodings if rng.random() < share]
         for group, stories in related(some, "collection"):
             links = first_scores(group, stories, backend)
-            chains = chain_numbers([reading.document for reading in group])[links.pairs]
+            chains = chain_numbers([encoded.document for encoded in group])[links.pairs]
             features.append(support_features(links))
             labels.append(chains[:, 0] == chains[:, 1])
     head = model.support

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.tuning import scores_by_threshold
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import Group, related
@@ -14,10 +14,10 @@ from evcoref.text.words import trigger_lemmas
 _ALIKE = np.linspace(0.25, 0.85, 13).tolist()
 
 
-def same_lemma(readings: Sequence[Reading], scope: Scope, alike: float) -> list[Group]:
+def same_lemma(encodings: Sequence[EncodedDocument], scope: Scope, alike: float) -> list[Group]:
     """Links with a score of 1. Documents that are `alike`, on average, are one story."""
     groups = []
-    for story, _ in related(readings, scope, alike):
+    for story, _ in related(encodings, scope, alike):
         texts = [(m.text_in(r.document.text), r.language) for r in story for m in r.mentions]
         first: dict[str, int] = {}
         heads = [first.setdefault(" ".join(trigger_lemmas(*t)), n) for n, t in enumerate(texts)]
@@ -28,7 +28,7 @@ def same_lemma(readings: Sequence[Reading], scope: Scope, alike: float) -> list[
     return groups
 
 
-def tune_baseline(dev: Sequence[Reading], scope: Scope) -> float:
+def tune_baseline(dev: Sequence[EncodedDocument], scope: Scope) -> float:
     """The baseline's one setting gets the same care as the model's."""
     choices = _ALIKE if scope == "collection" else _ALIKE[:1]
 

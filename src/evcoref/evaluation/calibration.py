@@ -39,7 +39,7 @@ def calibration_error(groups: Sequence[Group], scope: Scope, linking: Linking) -
 def _outcomes(groups: Sequence[Group], scope: Scope, linking: Linking) -> tuple[Chains, Floats]:
     """The labelled mentions of `groups`, and how right each is."""
     whole = Group.joined(groups)
-    documents = [reading.gold for reading in whole.readings]
+    documents = [encoded.gold for encoded in whole.encodings]
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     labelled = np.array(list(map(has_chains, documents)))[home]
     chains = Chains(*(column[labelled] for column in Chains.of(whole.links, linking)))

@@ -103,9 +103,9 @@ def _count(
     raw = [Document(id=d.id, text=d.text, language=d.language) for d in key]
     chained = {document.id for document in key if has_chains(document)}
     for name, documents in (("raw text", raw), ("given mentions", key)):
-        with spooled(resolver.read(documents)) as readings:
+        with spooled(resolver.read(documents)) as encodings:
             for scope in scopes:
-                aligned = align(key, resolver.link(readings, scope))
+                aligned = align(key, resolver.link(encodings, scope))
                 if documents is raw and "triggers" not in counts:
                     counts["triggers"] = trigger_counts(aligned, story_of)
                 aligned = [pair for pair in aligned if pair.document in chained]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evcoref.config import EvaluateParams
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.calibration import calibrated
 from evcoref.evaluation.tuning import scores_by_threshold, steady_threshold
 from evcoref.judges.judging import blend
@@ -27,7 +27,9 @@ class Tuned:
     """At each of THRESHOLDS."""
 
 
-def tune(resolver: Resolver, dev: Sequence[Reading], scope: Scope, params: EvaluateParams) -> Tuned:
+def tune(
+    resolver: Resolver, dev: Sequence[EncodedDocument], scope: Scope, params: EvaluateParams
+) -> Tuned:
     every_pair = params.judged == "all"
     groups = list(score_groups(dev, scope, resolver.backend, every_pair))
     linking = Linking(

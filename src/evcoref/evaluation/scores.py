@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evcoref.arguments.roles import has_participant_or_place
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.chains import name_chains
 from evcoref.linking.gold import has_chains
 from evcoref.linking.groups import Group
@@ -31,14 +31,14 @@ class Outcome:
     def __init__(
         self,
         key: Sequence[Document],
-        readings: Sequence[Reading],
+        encodings: Sequence[EncodedDocument],
         groups: Sequence[Group],
         linking: Linking,
         scope: Scope,
         match: Match,
     ) -> None:
         self._groups, self._threshold, self._scope = groups, linking.threshold, scope
-        self._aligned = align(key, name_chains(readings, groups, linking, scope), match)
+        self._aligned = align(key, name_chains(encodings, groups, linking, scope), match)
         chained = {document.id for document in key if has_chains(document)}
         self._chained: list[Aligned] = [a for a in self._aligned if a.document in chained]
 
@@ -63,7 +63,7 @@ class Outcome:
         }
         counts = np.zeros((3, 3))  # [argument state, (right, in key, said)]
         for group in self._groups:
-            sides = [(r, m) for r in group.readings for m in r.described(given_arguments)]
+            sides = [(r, m) for r in group.encodings for m in r.described(given_arguments)]
             chains = np.array([gold.get((r.document.id, m.id), -1) for r, m in sides])
             links = group.links.where(chains[group.links.pairs].min(axis=1) >= 0)
             state = np.array([has_participant_or_place(m) for _, m in sides])[links.pairs].sum(

@@ -30,7 +30,7 @@ def scores_by_threshold(
 ) -> list[Scores]:
     """Singletons are counted."""
     whole = Group.joined(groups)
-    documents = [reading.gold for reading in whole.readings]
+    documents = [encoded.gold for encoded in whole.encodings]
     home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
     scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
     gold = chain_numbers(documents).tolist()

@@ -8,10 +8,10 @@ from evcoref.errors import ConfigError
 from evcoref.judges.discourse.input import DiscourseBuilder
 from evcoref.judges.prompt.input import PromptBuilder
 from evcoref.judges.prompt.templates import TEMPLATES
-from evcoref.judges.sides import Event
+from evcoref.judges.sides import PairSide
 from evcoref.text.tokens import Vocabulary
 
-RowBuilder = Callable[[Event, Event], Row]
+RowBuilder = Callable[[PairSide, PairSide], Row]
 
 _BUILDERS: dict[str, Callable[[PromptParams, Vocabulary], RowBuilder]] = {
     **dict.fromkeys(TEMPLATES, PromptBuilder),

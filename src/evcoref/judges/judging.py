@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from evcoref.encoder.batching import batch_by_length, stack_rows
-from evcoref.encoder.encoding import BATCH_TOKENS, Reading
+from evcoref.encoder.encoding import BATCH_TOKENS, EncodedDocument
 from evcoref.judges.inputs import row_builder
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import Group
 from evcoref.linking.support import logit, probability
@@ -32,16 +32,16 @@ class Judge:
         links = group.links
         every_pair = linking.judged == "all"
         chosen = np.arange(len(links.scores)) if every_pair else uncertain(links, linking.budget)
-        events = [event for reading in group.readings for event in self._events(reading)]
+        events = [event for encoded in group.encodings for event in self._events(encoded)]
         return chosen, self.score((events[a], events[b]) for a, b in links.pairs[chosen])
 
-    def score(self, pairs: Iterable[tuple[Event, Event]]) -> Floats:
+    def score(self, pairs: Iterable[tuple[PairSide, PairSide]]) -> Floats:
         scores: dict[int, float] = {}
         for numbers, outputs in self._backend.run_all("judge", self._calls(pairs)):
             scores.update(zip(numbers, probability(outputs["logits"]), strict=True))
         return np.array([scores[n] for n in range(len(scores))], np.float32)
 
-    def _calls(self, pairs: Iterable[tuple[Event, Event]]) -> Tagged[list[int]]:
+    def _calls(self, pairs: Iterable[tuple[PairSide, PairSide]]) -> Tagged[list[int]]:
         remaining, first = iter(pairs), 0
         while rows := [self._build(*pair) for pair in islice(remaining, _PAIRS_AT_ONCE)]:
             for batch in batch_by_length([len(row["input_ids"]) for row in rows], BATCH_TOKENS):
@@ -49,9 +49,9 @@ class Judge:
                 yield [first + n for n in batch], inputs
             first += len(rows)
 
-    def _events(self, reading: Reading) -> Sequence[Event]:
-        article = Article(reading.document, reading.language, self._parts.vocabulary)
-        return [Event(article, m) for m in reading.described(self._parts.spec.given_arguments)]
+    def _events(self, encoded: EncodedDocument) -> Sequence[PairSide]:
+        article = Article(encoded.document, encoded.language, self._parts.vocabulary)
+        return [PairSide(article, m) for m in encoded.described(self._parts.spec.given_arguments)]
 
 
 def uncertain(links: Links, budget: float) -> Ints:
@@ -70,4 +70,4 @@ def blend(group: Group, opinions: tuple[Ints, Floats], weight: float) -> Group:
     scores = group.links.scores.copy()
     if weight:
         scores[chosen] = probability((1 - weight) * logit(scores[chosen]) + weight * logit(judged))
-    return Group(group.readings, Links(group.links.count, group.links.pairs, scores))
+    return Group(group.encodings, Links(group.links.count, group.links.pairs, scores))

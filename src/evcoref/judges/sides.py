@@ -27,7 +27,7 @@ class Article:
 
 
 @dataclass(frozen=True)
-class Event:
+class PairSide:
     article: Article
     mention: Mention
     """With the arguments that the judge should see."""

@@ -18,14 +18,14 @@ from evcoref.judges.judging import Judge
 from evcoref.judges.model import JudgeModel, Recipe
 from evcoref.judges.registry import judge_class, save_judge
 from evcoref.judges.sampling.pairs import Pair
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 from evcoref.metrics.coreference import Score
 from evcoref.runtime.bundle.parts import JudgeParts, JudgeSpec
 from evcoref.schema.document import Document
 from evcoref.text.discourse_positions import depths
 from evcoref.text.language import DEFAULT, stated_language
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Run, Task, fit
+from evcoref.training.loop import Task, TrainingFolders, fit
 from evcoref.training.losses import judge_loss, label_loss
 from evcoref.training.pretrained import load_transformer, load_vocabulary
 from evcoref.training.torch_backend import TorchBackend, tensors
@@ -42,7 +42,7 @@ class JudgeData:
     given_arguments: bool
 
 
-def train_judge(data: JudgeData, params: JudgeParams, out: Path, run: Run) -> None:
+def train_judge(data: JudgeData, params: JudgeParams, out: Path, run: TrainingFolders) -> None:
     task = judge_task(data, params)
     checkpoints = Checkpoints(run.checkpoints, [params, *data.documents, *data.train, *data.dev])
     fit(task, params, checkpoints, run.curves)
@@ -83,13 +83,13 @@ class JudgeTask(Task):
         for document in data.documents:
             article = Article(document, stated_language(document) or DEFAULT, parts.vocabulary)
             for mention in document.mentions or ():
-                self._events[document.id, mention.id] = Event(article, mention)
+                self._events[document.id, mention.id] = PairSide(article, mention)
 
     def pretrained(self) -> list[torch.nn.Parameter]:
         return self.model.pretrained()
 
-    def batches(self, chance: random.Random) -> list[Sequence[Pair]]:
-        pairs, size = chance.sample(self.data.train, len(self.data.train)), self.params.batch_size
+    def batches(self, rng: random.Random) -> list[Sequence[Pair]]:
+        pairs, size = rng.sample(self.data.train, len(self.data.train)), self.params.batch_size
         return [pairs[first : first + size] for first in range(0, len(pairs), size)]
 
     def dev_score(self) -> float:
@@ -116,7 +116,7 @@ class JudgeTask(Task):
     def inputs(self, batch: Sequence[Pair]) -> dict[str, np.ndarray]:
         return stack_rows([self._build(*self._sides(p)) for p in batch], self.parts.spec.special)
 
-    def _sides(self, pair: Pair) -> tuple[Event, Event]:
+    def _sides(self, pair: Pair) -> tuple[PairSide, PairSide]:
         return self._events[pair.first], self._events[pair.second]
 
     def _labels(self, batch: Sequence[Pair]) -> dict[str, np.ndarray]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.clustering import Links, cluster
 from evcoref.linking.groups import Group
 from evcoref.linking.support import logit, probability
@@ -42,7 +42,7 @@ def calibrate(scores: Floats, calibration: Calibration) -> Floats:
 
 
 def name_chains(
-    readings: Sequence[Reading], groups: Iterable[Group], linking: Linking, scope: Scope
+    encodings: Sequence[EncodedDocument], groups: Iterable[Group], linking: Linking, scope: Scope
 ) -> Iterator[Document]:
     """Cluster, and number the chains in order of first appearance.
 
@@ -53,24 +53,24 @@ def name_chains(
     for group in groups:
         chains = Chains.of(group.links, linking)
         labels, confidences, start = named + chains.labels, chains.confidence(linking), 0
-        for reading in group.readings:
-            own = slice(start, start := start + len(reading.mentions))
-            found[reading.key] = labels[own], confidences[own]
+        for encoded in group.encodings:
+            own = slice(start, start := start + len(encoded.mentions))
+            found[encoded.key] = labels[own], confidences[own]
         named += group.links.count
     numbers: dict[int, int] = {}
-    for reading in readings:
-        document, places = reading.document, {m.id: n for n, m in enumerate(reading.mentions)}
+    for encoded in encodings:
+        document, places = encoded.document, {m.id: n for n, m in enumerate(encoded.mentions)}
         prefix, numbers = (f"{document.id}#e", {}) if scope == "document" else ("e", numbers)
         mentions = []
-        for mention in document.mentions or reading.mentions:
-            (labels, confidences), n = found[reading.key], places[mention.id]
+        for mention in document.mentions or encoded.mentions:
+            (labels, confidences), n = found[encoded.key], places[mention.id]
             mentions.append(
                 mention.replace(
                     trigger=mention.text_in(document.text),
                     cluster=f"{prefix}{numbers.setdefault(int(labels[n]), len(numbers) + 1)}",
                     confidence=round(float(confidences[n]), 2),
-                    type=mention.type or reading.mentions[n].type,
-                    arguments=mention.arguments or reading.mentions[n].arguments,
+                    type=mention.type or encoded.mentions[n].type,
+                    arguments=mention.arguments or encoded.mentions[n].arguments,
                 )
             )
         yield document.replace(mentions=tuple(mentions))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.clustering import Links, cluster
 from evcoref.linking.gold import members
 from evcoref.linking.neighbours import all_pairs, candidate_pairs, products
@@ -31,7 +31,7 @@ _NEAR_DOCUMENTS = 32
 class Group:
     """Documents whose mentions may corefer. `links` numbers the mentions through in order."""
 
-    readings: Sequence[Reading]
+    encodings: Sequence[EncodedDocument]
     links: Links
 
     @classmethod
@@ -39,14 +39,14 @@ class Group:
         firsts = np.cumsum([0, *(group.links.count for group in groups)])
         pairs = [group.links.pairs + first for group, first in zip(groups, firsts, strict=False)]
         scores = np.concatenate([group.links.scores for group in groups])
-        readings = [reading for group in groups for reading in group.readings]
-        return cls(readings, Links(firsts[-1], np.concatenate(pairs), scores))
+        encodings = [encoded for group in groups for encoded in group.encodings]
+        return cls(encodings, Links(firsts[-1], np.concatenate(pairs), scores))
 
 
 def score_groups(
-    readings: Sequence[Reading], scope: Scope, backend: Backend, every_pair: bool = False
+    encodings: Sequence[EncodedDocument], scope: Scope, backend: Backend, every_pair: bool = False
 ) -> Iterator[Group]:
-    for group, stories in related(readings, scope):
+    for group, stories in related(encodings, scope):
         links = first_scores(group, stories, backend, every_pair)
         if len(group) > 1:
             features = support_features(links)
@@ -57,14 +57,17 @@ def score_groups(
 
 
 def first_scores(
-    group: Sequence[Reading], stories: StoryVectors, backend: Backend, every_pair: bool = False
+    group: Sequence[EncodedDocument],
+    stories: StoryVectors,
+    backend: Backend,
+    every_pair: bool = False,
 ) -> Links:
     """The pair head's scores, each made without regard to any other pair."""
     profiles, own_kinds, stacked = [], [], bytearray()
-    for reading in group:  # Joining a list of vectors would hold them twice.
-        profiles.append(reading.profile)
-        own_kinds.append(reading.kinds)
-        stacked += reading.vectors.tobytes()
+    for encoded in group:  # Joining a list of vectors would hold them twice.
+        profiles.append(encoded.profile)
+        own_kinds.append(encoded.kinds)
+        stacked += encoded.vectors.tobytes()
     kinds = np.concatenate(own_kinds)
     count = len(kinds)
     vectors = np.frombuffer(stacked, np.float32).reshape(count, VIEWS, -1)
@@ -81,22 +84,22 @@ def first_scores(
 
 
 def related(
-    readings: Sequence[Reading], scope: Scope, alike: float = _RELATED
-) -> Iterator[tuple[Sequence[Reading], StoryVectors]]:
+    encodings: Sequence[EncodedDocument], scope: Scope, alike: float = _RELATED
+) -> Iterator[tuple[Sequence[EncodedDocument], StoryVectors]]:
     """The documents with mentions, in groups. Neither their ids nor their order plays a part.
 
-    Of the copies of an article in a collection, only one is in a group. If `readings` are on
+    Of the copies of an article in a collection, only one is in a group. If `encodings` are on
     disk, they stay there.
     """
     if scope == "document":
-        yield from (([r], story_vectors([r.profile.bag])) for r in readings if r.mentions)
+        yield from (([r], story_vectors([r.profile.bag])) for r in encodings if r.mentions)
         return
-    places = {reading.key: n for n, reading in enumerate(readings) if reading.mentions}
+    places = {encoded.key: n for n, encoded in enumerate(encodings) if encoded.mentions}
     order = [places[key] for key in sorted(places)]
     if not order:
         return
-    stories = story_vectors(readings[n].profile.bag for n in order)
+    stories = story_vectors(encodings[n].profile.bag for n in order)
     pairs = candidate_pairs(stories.shared, _NEAR_DOCUMENTS)
     links = Links(len(order), pairs, products(stories.shared, pairs))
     for group in members(cluster(links, alike, "average")):
-        yield Selection(readings, [order[n] for n in group]), stories[group]
+        yield Selection(encodings, [order[n] for n in group]), stories[group]

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from evcoref.schema.document import Mention
 from evcoref.text.tokens import Tokens
-from evcoref.text.words import WORD, Bag, Rarity, lemma, trigger_lemmas
+from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
 
 BAGS = ("lemma", "words", "letters", "left", "right", "near", "sentence", "names", "numbers")
 """The bags of each mention, in order."""
@@ -33,14 +33,14 @@ TRAITS = 5
 
 
 class DocumentWords:
-    def __init__(self, tokens: Tokens, language: str, rarity: Rarity) -> None:
+    def __init__(self, tokens: Tokens, language: str, idf: Idf) -> None:
         matches = list(WORD.finditer(tokens.text))
-        self._tokens, self._language, self._rarity = tokens, language, rarity
+        self._tokens, self._language, self._idf = tokens, language, idf
         self._starts = [match.start() for match in matches]
         self._initials = [tokens.text[start] for start in self._starts]
         self._lemmas = [lemma(match[0], language) for match in matches]
         self._counts = Counter(self._lemmas)
-        self._weights = {word: rarity.of(word) for word in self._counts}
+        self._weights = {word: idf.of(word) for word in self._counts}
         self._weighed = [(word, self._weights[word]) for word in self._lemmas]
 
     @cached_property
@@ -69,7 +69,7 @@ class DocumentWords:
             near[word] = near.get(word, 0) + weight
         bags = (
             {spelling: 1},
-            {word: self._rarity.of(word) for word in words},
+            {word: self._idf.of(word) for word in words},
             Counter(spelling[n : n + 3] for n in range(len(spelling) - 2)),
             _fading(left, _QUICKLY),
             _fading(right, _QUICKLY),
@@ -78,11 +78,11 @@ class DocumentWords:
             names,
             numbers,
         )
-        head = max(words, key=self._rarity.of)
+        head = max(words, key=self._idf.of)
         number = tokens.sentence_of(covered[0])
         traits = (
             1 / (1 + number),
-            self._rarity.of(head),
+            self._idf.of(head),
             math.log1p(self._counts[head]) / 2,
             min(len(names), 4) / 4,
             float(bool(numbers)),
@@ -106,6 +106,6 @@ class Profile:
     mentions: Sequence[MentionWords]
 
 
-def profile(tokens: Tokens, mentions: Iterable[Mention], language: str, rarity: Rarity) -> Profile:
-    words = DocumentWords(tokens, language, rarity)
+def profile(tokens: Tokens, mentions: Iterable[Mention], language: str, idf: Idf) -> Profile:
+    words = DocumentWords(tokens, language, idf)
     return Profile(words.bag, [words.of(mention) for mention in mentions])

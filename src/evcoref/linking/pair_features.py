@@ -17,7 +17,7 @@ FEATURES = VIEWS + len(BAGS) + 2 * TRAITS + 6 + RIVAL_FEATURES
 BATCH_PAIRS = 131_072
 
 
-def homes(profiles: Sequence[Profile]) -> Ints:
+def document_index(profiles: Sequence[Profile]) -> Ints:
     """The document of each mention, with the mentions numbered through in order."""
     return np.repeat(np.arange(len(profiles)), [len(profile.mentions) for profile in profiles])
 
@@ -27,7 +27,7 @@ def pair_features(
 ) -> Iterator[Floats]:
     """[mentions, VIEWS, size], [pairs, 2] -> batches of [pairs, FEATURES]"""
     mentions = [mention for profile in profiles for mention in profile.mentions]
-    document = homes(profiles)
+    document = document_index(profiles)
     traits = np.array([mention.traits for mention in mentions], dtype=np.float32)
     start, sentence = np.array([(mention.start, mention.sentence) for mention in mentions]).T
     opens = (np.diff(document, prepend=-1) != 0) | (np.diff(sentence, prepend=-1) != 0)

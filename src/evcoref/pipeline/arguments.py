@@ -10,7 +10,7 @@ from evcoref.config import Params
 from evcoref.corpora import jsonl, read_corpus
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
 from evcoref.schema.document import Argument, Document
-from evcoref.training.trained import quick_reader
+from evcoref.training.trained import trained_encoder
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +49,10 @@ def _read(names: Sequence[str], work: Workspace) -> Iterator[Document]:
 
 def _encoder(documents: Sequence[Document], params: Params, work: Workspace) -> Found:
     found = []
-    with quick_reader(work.encoder) as reader:
-        for reading in reader.read(documents):
-            by_id = {mention.id: mention.arguments for mention in reading.mentions}
-            found.append([by_id[mention.id] for mention in reading.document.mentions or ()])
+    with trained_encoder(work.encoder) as reader:
+        for encoded in reader.read(documents):
+            by_id = {mention.id: mention.arguments for mention in encoded.mentions}
+            found.append([by_id[mention.id] for mention in encoded.document.mentions or ()])
     return found
 
 

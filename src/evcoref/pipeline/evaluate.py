@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from evcoref.config import EvaluateParams, Params, Precision, Triggers
 from evcoref.corpora import jsonl
-from evcoref.encoder.encoding import Reader, Reading
+from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.errors import ConfigError
 from evcoref.evaluation.baseline import same_lemma, tune_baseline
 from evcoref.evaluation.calibration import calibration_error
@@ -36,7 +36,7 @@ class Candidate:
     """One precision's graphs, tuned on dev."""
 
     resolver: Resolver
-    dev: list[Reading]
+    dev: list[EncodedDocument]
     tuned: dict[Scope, Tuned]
     trigger_f1: float
 
@@ -55,11 +55,14 @@ def evaluate(params: Params, work: Workspace) -> None:
     alike = {scope: tune_baseline(chosen.dev, scope) for scope in chosen.tuned}
 
     def scores(
-        key: Sequence[Document], readings: Sequence[Reading], scope: Scope, groups: Sequence[Group]
+        key: Sequence[Document],
+        encodings: Sequence[EncodedDocument],
+        scope: Scope,
+        groups: Sequence[Group],
     ) -> dict[str, Any]:
-        model = Outcome(key, readings, groups, resolver.linking[scope], scope, settings.match)
-        lemma = same_lemma(readings, scope, alike[scope])
-        baseline = Outcome(key, readings, lemma, Linking(threshold=0.5), scope, settings.match)
+        model = Outcome(key, encodings, groups, resolver.linking[scope], scope, settings.match)
+        lemma = same_lemma(encodings, scope, alike[scope])
+        baseline = Outcome(key, encodings, lemma, Linking(threshold=0.5), scope, settings.match)
         return {
             "model": model.chains() | {"pairs": model.pairs(given)},
             "same_lemma": baseline.chains(),
@@ -70,9 +73,9 @@ def evaluate(params: Params, work: Workspace) -> None:
     test, calibration = {}, {}
     for triggers in settings.triggers:
         log.info("scoring test on %s triggers", triggers)
-        readings = _read_test(triggers, resolver.reader, corpus, work)
-        groups = {scope: list(resolver.score(readings, scope)) for scope in chosen.tuned}
-        test[triggers] = {s: scores(corpus["test"], readings, s, groups[s]) for s in groups}
+        encodings = _read_test(triggers, resolver.reader, corpus, work)
+        groups = {scope: list(resolver.score(encodings, scope)) for scope in chosen.tuned}
+        test[triggers] = {s: scores(corpus["test"], encodings, s, groups[s]) for s in groups}
         if triggers == "gold":
             calibration = {s: calibration_error(groups[s], s, resolver.linking[s]) for s in groups}
     results = {
@@ -118,12 +121,12 @@ def _candidate(
     resolver = Resolver(
         *load_parts(work.encoder, work.judge), {}, _backend(precision, settings, work)
     )
-    readings = list(resolver.reader.read(dev))
+    encodings = list(resolver.reader.read(dev))
     scopes = settings.scopes or scopes_of(dev)
-    tuned = {scope: tune(resolver, readings, scope, settings) for scope in scopes}
+    tuned = {scope: tune(resolver, encodings, scope, settings) for scope in scopes}
     resolver.linking = {scope: result.linking for scope, result in tuned.items()}
-    found = [reading.found for reading in resolver.reader.detect_in_annotated(dev)]
-    return Candidate(resolver, readings, tuned, score_triggers(dev, found).f1)
+    found = [encoded.found for encoded in resolver.reader.detect_in_annotated(dev)]
+    return Candidate(resolver, encodings, tuned, score_triggers(dev, found).f1)
 
 
 def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:
@@ -136,8 +139,8 @@ def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) ->
 
 
 def _read_test(
-    triggers: Triggers, reader: Reader, corpus: Corpus, work: Workspace
-) -> list[Reading]:
+    triggers: Triggers, reader: DocumentEncoder, corpus: Corpus, work: Workspace
+) -> list[EncodedDocument]:
     if triggers == "encoder":
         return list(reader.detect_in_annotated(corpus["test"]))
     documents = (

@@ -8,11 +8,11 @@ from evcoref.files import replacing
 from evcoref.judges import train as judge
 from evcoref.judges.sampling.pairs import read_pairs
 from evcoref.pipeline.workspace import Corpus, Workspace
-from evcoref.training.loop import Run
+from evcoref.training.loop import TrainingFolders
 
 
 def train_judge(params: Params, work: Workspace) -> None:
-    run = Run.of(work.root, "judge")
+    run = TrainingFolders.of(work.root, "judge")
     if params.judge is None:
         for out in (work.judge, run.curves):
             with replacing(out) as folder:

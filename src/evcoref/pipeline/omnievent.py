@@ -10,7 +10,7 @@ from evcoref.config import Seq2SeqParams
 from evcoref.errors import ConfigError
 from evcoref.pipeline.workspace import Corpus, Workspace
 from evcoref.schema.document import Argument, Document
-from evcoref.training.loop import Run
+from evcoref.training.loop import TrainingFolders
 from evcoref.training.torch_backend import best_device
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ def omnievent_arguments(
     """For each document and each of its mentions, with the model's own roles in lower case."""
     name = params.model
     if params.fine_tune:
-        out, run = work.root / "omnievent", Run.of(work.root, "omnievent")
+        out, run = work.root / "omnievent", TrainingFolders.of(work.root, "omnievent")
         train_omnievent(Corpus.read(work.corpus).documents, params, params.fine_tune, out, run)
         name = str(out)
     if not name:

@@ -4,7 +4,7 @@ from evcoref.config import Params
 from evcoref.corpora import SAMPLE, read_corpus
 from evcoref.files import write_text
 from evcoref.pipeline.workspace import MODEL_CARD, Corpus, Workspace, read_json
-from evcoref.report.evaluation import Run, evaluation_page, model_card
+from evcoref.report.evaluation import EvaluatedModel, evaluation_page, model_card
 from evcoref.runtime.bundle.manifest import digest
 from evcoref.text.language import stated_language
 
@@ -17,7 +17,7 @@ def report(params: Params, work: Workspace) -> None:
     sample = {document.text for document in read_corpus("markup", [SAMPLE])}
     is_sample = any(document.text in sample for document in corpus["test"])
     formats = dict.fromkeys(_CORPORA.get(s.format, s.format) for s in params.ingest.sources)
-    run = Run(
+    run = EvaluatedModel(
         corpus="Sample corpus" if is_sample else f"{' and '.join(formats)} corpus",
         digest=digest(work.corpus),
         is_sample=is_sample,

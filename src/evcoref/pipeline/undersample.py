@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from evcoref.config import Params, UndersampleParams
-from evcoref.encoder.encoding import Reader, Reading
+from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.judges.judging import uncertain
 from evcoref.judges.sampling import strategies
 from evcoref.judges.sampling.pairs import Pair, write_pairs
@@ -14,12 +14,12 @@ from evcoref.linking.gold import chain_numbers, has_chains
 from evcoref.linking.groups import related, score_groups
 from evcoref.pipeline.workspace import Corpus, Workspace, write_json
 from evcoref.schema.document import Document
-from evcoref.training.trained import quick_reader
+from evcoref.training.trained import trained_encoder
 
 
 def undersample(params: Params, work: Workspace) -> None:
     corpus = Corpus.read(work.corpus)
-    with quick_reader(work.encoder) as reader:
+    with trained_encoder(work.encoder) as reader:
         train, statistics = _sample(corpus["train"], reader, params.undersample)
         everything = UndersampleParams(strategy="none", scope=params.undersample.scope)
         cascade = params.undersample.strategy == "uncertain"
@@ -30,29 +30,31 @@ def undersample(params: Params, work: Workspace) -> None:
 
 
 def _sample(
-    documents: Sequence[Document], reader: Reader, params: UndersampleParams
+    documents: Sequence[Document], reader: DocumentEncoder, params: UndersampleParams
 ) -> tuple[list[Pair], dict[str, float]]:
-    readings = list(reader.read(filter(has_chains, documents)))
+    encodings = list(reader.read(filter(has_chains, documents)))
     if params.strategy == "uncertain":  # What the cascade will ask about, at a budget of k.
-        scored = list(score_groups(readings, params.scope, reader.backend))
-        groups = [group.readings for group in scored]
+        scored = list(score_groups(encodings, params.scope, reader.backend))
+        groups = [group.encodings for group in scored]
         pools = list(map(_pool, groups))
         kept = [group.links.pairs[uncertain(group.links, params.k)] for group in scored]
     else:
-        groups = [group for group, _ in related(readings, params.scope)]
+        groups = [group for group, _ in related(encodings, params.scope)]
         pools = list(map(_pool, groups))
         kept = strategies.undersample(pools, params)
     pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]
     return pairs, pair_statistics(pools, kept)
 
 
-def _pool(group: Sequence[Reading]) -> strategies.Pool:
-    embeddings = np.concatenate([reading.embeddings for reading in group])
-    return strategies.Pool(embeddings, chain_numbers([reading.gold for reading in group]))
+def _pool(group: Sequence[EncodedDocument]) -> strategies.Pool:
+    embeddings = np.concatenate([encoded.embeddings for encoded in group])
+    return strategies.Pool(embeddings, chain_numbers([encoded.gold for encoded in group]))
 
 
-def _named(group: Sequence[Reading], pool: strategies.Pool, kept: np.ndarray) -> Iterator[Pair]:
-    names = [(reading.document.id, m.id) for reading in group for m in reading.mentions]
+def _named(
+    group: Sequence[EncodedDocument], pool: strategies.Pool, kept: np.ndarray
+) -> Iterator[Pair]:
+    names = [(encoded.document.id, m.id) for encoded in group for m in encoded.mentions]
     for a, b in kept.tolist():
         yield Pair(
             first=names[a], second=names[b], coreferent=bool(pool.chains[a] == pool.chains[b])

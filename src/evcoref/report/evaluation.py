@@ -23,7 +23,7 @@ _METRICS = {
 
 
 @dataclass(frozen=True)
-class Run:
+class EvaluatedModel:
     corpus: str
     digest: str
     is_sample: bool
@@ -49,7 +49,7 @@ class Run:
 
 
 def evaluation_page(
-    run: Run, dev: Sequence[Document], resolved: Mapping[Scope, Sequence[Document]]
+    run: EvaluatedModel, dev: Sequence[Document], resolved: Mapping[Scope, Sequence[Document]]
 ) -> str:
     """`resolved` is `dev` with its gold mentions and predicted chains, in each scope."""
     plots = {
@@ -64,7 +64,7 @@ def evaluation_page(
     )
 
 
-def model_card(run: Run) -> str:
+def model_card(run: EvaluatedModel) -> str:
     return render("model_card.md", run=run, code=_code)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evcoref.config import Precision
-from evcoref.encoder.encoding import Reader, Reading
+from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.errors import InputError
 from evcoref.judges.judging import Judge, blend
 from evcoref.linking.chains import name_chains
@@ -30,7 +30,7 @@ class Resolver:
     ) -> None:
         self.linking, self.backend = linking, backend
         self._languages = encoder.spec.languages
-        self.reader = Reader(encoder, backend)
+        self.reader = DocumentEncoder(encoder, backend)
         self.judge = Judge(judge, backend) if judge else None
 
     @classmethod
@@ -68,29 +68,29 @@ class Resolver:
         parts = [documents] if read_ahead or scope == "collection" else ([d] for d in documents)
         return self.link(chain.from_iterable(map(self.read, parts)), scope)
 
-    def link(self, readings: Iterable[Reading], scope: Scope) -> Iterator[Document]:
+    def link(self, encodings: Iterable[EncodedDocument], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
         self._check_scope(scope)
         if scope == "document":
-            return (done for reading in readings for done in self._link([reading], scope))
-        return self._link_collection(readings)
+            return (done for encoded in encodings for done in self._link([encoded], scope))
+        return self._link_collection(encodings)
 
-    def _link_collection(self, readings: Iterable[Reading]) -> Iterator[Document]:
-        with spooled(readings) as stored:
+    def _link_collection(self, encodings: Iterable[EncodedDocument]) -> Iterator[Document]:
+        with spooled(encodings) as stored:
             yield from self._link(stored, "collection")
 
-    def _link(self, readings: Sequence[Reading], scope: Scope) -> Iterator[Document]:
-        return name_chains(readings, self.score(readings, scope), self.linking[scope], scope)
+    def _link(self, encodings: Sequence[EncodedDocument], scope: Scope) -> Iterator[Document]:
+        return name_chains(encodings, self.score(encodings, scope), self.linking[scope], scope)
 
-    def score(self, readings: Sequence[Reading], scope: Scope) -> Iterator[Group]:
+    def score(self, encodings: Sequence[EncodedDocument], scope: Scope) -> Iterator[Group]:
         """Pair scores, after the judge has had its say."""
         linking = self.linking[scope]
-        for group in score_groups(readings, scope, self.backend, linking.judged == "all"):
+        for group in score_groups(encodings, scope, self.backend, linking.judged == "all"):
             if self.judge and linking.judge_weight:
                 group = blend(group, self.judge.opinions(group, linking), linking.judge_weight)
             yield group
 
-    def read(self, documents: Iterable[Document]) -> Iterator[Reading]:
+    def read(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
         """The first half of `stream`. It reads ahead."""
         return self.reader.read(map(check_size, documents))
 

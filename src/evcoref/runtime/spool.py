@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from evcoref.encoder.encoding import Reading
+from evcoref.encoder.encoding import EncodedDocument
 
 _IN_MEMORY = 32_000_000
 
 
-class _Spool(Sequence[Reading]):
-    def __init__(self, file: IO[bytes], readings: Iterable[Reading]) -> None:
+class _Spool(Sequence[EncodedDocument]):
+    def __init__(self, file: IO[bytes], encodings: Iterable[EncodedDocument]) -> None:
         self._file, self._starts = file, []
-        for reading in readings:
+        for encoded in encodings:
             self._starts.append(file.tell())
-            pickle.dump(reading, file)
+            pickle.dump(encoded, file)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -26,9 +26,9 @@ class _Spool(Sequence[Reading]):
         return pickle.load(self._file)
 
 
-class Selection(Sequence[Reading]):
-    def __init__(self, readings: Sequence[Reading], numbers: Sequence[int]) -> None:
-        self._readings, self._numbers = readings, numbers
+class Selection(Sequence[EncodedDocument]):
+    def __init__(self, encodings: Sequence[EncodedDocument], numbers: Sequence[int]) -> None:
+        self._readings, self._numbers = encodings, numbers
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -38,7 +38,7 @@ class Selection(Sequence[Reading]):
 
 
 @contextmanager
-def spooled(readings: Iterable[Reading]) -> Iterator[Sequence[Reading]]:
+def spooled(encodings: Iterable[EncodedDocument]) -> Iterator[Sequence[EncodedDocument]]:
     """The file has no name: no one else reads or writes it, and it goes when the process does."""
     with SpooledTemporaryFile(_IN_MEMORY) as file:
-        yield _Spool(file, readings)
+        yield _Spool(file, encodings)

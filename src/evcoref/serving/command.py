@@ -39,8 +39,8 @@ def furnish(folder: Path, environment: Path) -> dict[str, str]:
     (links := folder / "links").mkdir()
     (links / "evcoref").symlink_to(Path(evcoref.__file__).resolve().parent)
     library = f"libpython{PYTHON}.so.1.0"
-    homes = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_config_var("LIBDIR"))]
-    if home := next((home for home in homes if (home / library).exists()), None):
+    document_index = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_config_var("LIBDIR"))]
+    if home := next((home for home in document_index if (home / library).exists()), None):
         (links / library).symlink_to(home / library)
 
     variables = {**_MALLOC, **own_variables(), LINKS: f"{_HERE}/links"}

@@ -43,7 +43,7 @@ def trigger_lemmas(trigger: str, language: str) -> list[str]:
     return lemmas(trigger, language) or [trigger]
 
 
-class Rarity(BaseModel):
+class Idf(BaseModel):
     """Inverse document frequencies from the training split.
 
     They are fixed, so that a document's result does not depend on what else is in the request.
@@ -55,7 +55,7 @@ class Rarity(BaseModel):
     frequency: dict[str, int]
 
     @classmethod
-    def count(cls, stories: Iterable[Sequence[Iterable[str]]]) -> "Rarity":
+    def count(cls, stories: Iterable[Sequence[Iterable[str]]]) -> "Idf":
         """From each story's documents' lemmas.
 
         The story that uses a word most is left out of its count. A name then looks as rare in

@@ -34,7 +34,7 @@ class Task(nn.Module):
     def begin(self) -> None:
         """Called once, on the training device, before the first step."""
 
-    def batches(self, chance: random.Random) -> Sequence[Any]:
+    def batches(self, rng: random.Random) -> Sequence[Any]:
         """One epoch."""
         raise NotImplementedError
 
@@ -47,14 +47,14 @@ class Task(nn.Module):
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingFolders:
     """Where one training run keeps its checkpoints and its DVCLive curves."""
 
     checkpoints: Path
     curves: Path
 
     @classmethod
-    def of(cls, root: Path, name: str) -> "Run":
+    def of(cls, root: Path, name: str) -> "TrainingFolders":
         return cls(root / "checkpoints" / name, root / "curves" / name)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from evcoref.encoder.encoding import Reader
+from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.encoder.model import Encoder
 from evcoref.judges.registry import load_judge
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
@@ -34,8 +34,8 @@ class Trained:
 
 
 @contextmanager
-def quick_reader(encoder: Path) -> Iterator[Reader]:
+def trained_encoder(encoder: Path) -> Iterator[DocumentEncoder]:
     """A trained encoder in the precision that it was trained in, to prepare the judge's data."""
     trained = Trained.load(encoder)
     with torch.autocast(best_device().type, torch.bfloat16, enabled=has_bf16()):
-        yield Reader(trained.encoder, trained.backend())
+        yield DocumentEncoder(trained.encoder, trained.backend())

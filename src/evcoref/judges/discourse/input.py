@@ -4,7 +4,7 @@ import numpy as np
 
 from evcoref.config import PromptParams
 from evcoref.encoder.batching import Row
-from evcoref.judges.sides import Event
+from evcoref.judges.sides import PairSide
 from evcoref.text.tokens import Vocabulary
 
 
@@ -14,7 +14,7 @@ class DiscourseBuilder:
     def __init__(self, params: PromptParams, vocabulary: Vocabulary) -> None:
         self._params, self._special = params, vocabulary.special
 
-    def __call__(self, first: Event, second: Event) -> Row:
+    def __call__(self, first: PairSide, second: PairSide) -> Row:
         special, room = self._special, self._params.max_length - 3
         # Two mentions that do not fit together share the room.
         one = first.trigger[: max(room // 2, room - len(second.trigger))]

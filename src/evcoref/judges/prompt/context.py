@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, zip_longest
 from typing import TypeVar
 
-from evcoref.judges.sides import Article, Event
+from evcoref.judges.sides import Article, PairSide
 
 T = TypeVar("T")
 
 
-def choose_context(first: Event, second: Event, budget: int) -> dict[Article, list[int]]:
+def choose_context(first: PairSide, second: PairSide, budget: int) -> dict[Article, list[int]]:
     """At most `budget` tokens: the triggers, their sentences outwards from them, and then whole
     sentences around both for as long as they fit."""
     kept: dict[tuple[Article, int], None] = {}
@@ -35,17 +35,17 @@ def choose_context(first: Event, second: Event, budget: int) -> dict[Article, li
     }
 
 
-def own_sentences(event: Event) -> range:
+def own_sentences(event: PairSide) -> range:
     return event.article.tokens.sentences_around(range(event.trigger[0], event.trigger[-1] + 1))
 
 
-def _own_sentence(event: Event) -> Iterator[tuple[Article, int]]:
+def _own_sentence(event: PairSide) -> Iterator[tuple[Article, int]]:
     start, sentence = event.trigger[0], own_sentences(event)
     around = _in_turn(range(start - 1, sentence.start - 1, -1), range(start + 1, sentence.stop))
     return ((event.article, token) for token in chain(event.trigger, around))
 
 
-def _sentences(event: Event, step: int) -> Iterator[range]:
+def _sentences(event: PairSide, step: int) -> Iterator[range]:
     tokens = event.article.tokens
     for number in count(tokens.sentence_of(event.trigger[0 if step < 0 else -1]) + step, step):
         if not 0 <= number < len(tokens.sentences) - 1:

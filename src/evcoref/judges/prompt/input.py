@@ -17,7 +17,7 @@ from evcoref.errors import ConfigError
 from evcoref.judges.prompt import templates
 from evcoref.judges.prompt.context import choose_context, own_sentences
 from evcoref.judges.prompt.templates import LEARNABLE, MASKS, template_for
-from evcoref.judges.sides import Event
+from evcoref.judges.sides import PairSide
 from evcoref.text.tokens import Vocabulary
 
 # The values of `events`. FIRST and SECOND, which add up on a shared token, are the tokens that
@@ -54,7 +54,7 @@ class PromptBuilder:
                 f"{params.kind} prompt alone can take {least} tokens. Raise it."
             )
 
-    def __call__(self, first: Event, second: Event) -> Row:
+    def __call__(self, first: PairSide, second: PairSide) -> Row:
         events = first, second
         triggers = [e.article.tokens.ids[e.trigger[: self._trigger_limit]].tolist() for e in events]
         before, after, anchors = self._frame(triggers, self._arguments(events))
@@ -88,7 +88,7 @@ class PromptBuilder:
         return len(before) + len(after) + sum(map(len, anchors)) + 3 + 4 * self._template.markers
 
     def _text(
-        self, events: tuple[Event, Event], anchors: list[list[Token]], budget: int
+        self, events: tuple[PairSide, PairSide], anchors: list[list[Token]], budget: int
     ) -> list[Token]:
         text: list[Token] = []
         for article, kept in choose_context(*events, budget).items():
@@ -115,7 +115,7 @@ class PromptBuilder:
                 text += [*closing.get(token, ()), *following.get(token, ())]
         return text
 
-    def _arguments(self, events: tuple[Event, Event]) -> list[list[Token]]:
+    def _arguments(self, events: tuple[PairSide, PairSide]) -> list[list[Token]]:
         """For each event, " with ... as participants at ...", as far as it has them."""
         clauses: list[list[Token]] = [[], []]
         if self._params.arguments == "none" or not self._template.anchors:
@@ -149,7 +149,7 @@ class PromptBuilder:
         return [Token(id) for id in self._vocabulary.encode(text)]
 
 
-def _phrases(event: Event, role: str) -> list[str]:
+def _phrases(event: PairSide, role: str) -> list[str]:
     text = event.article.document.text
     arguments = [a for a in with_plain_roles(event.mention.arguments) if a.role == role]
     return list(dict.fromkeys(" ".join(text[a.start : a.end].split()) for a in arguments))

@@ -49,11 +49,11 @@ def _random(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Table]
     """As many other pairs as there are coreferent ones, drawn from the whole split."""
     counts = np.array([(~pool.coreferent).sum() // 2 for pool in pools])
     positives = sum(np.triu(pool.coreferent, 1).sum() for pool in pools)
-    chance = np.random.default_rng(params.seed)
-    shares = chance.multivariate_hypergeometric(counts, min(positives, counts.sum()))
+    rng = np.random.default_rng(params.seed)
+    shares = rng.multivariate_hypergeometric(counts, min(positives, counts.sum()))
     for pool, share in zip(pools, shares, strict=True):
         table = np.zeros_like(pool.coreferent)
-        table.flat[chance.choice(np.flatnonzero(np.triu(~pool.coreferent)), share, False)] = True
+        table.flat[rng.choice(np.flatnonzero(np.triu(~pool.coreferent)), share, False)] = True
         yield table
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from evcoref.config import PromptParams, Section
 from evcoref.text.tokens import SpecialIds, Vocabulary
-from evcoref.text.words import Rarity
+from evcoref.text.words import Idf
 
-SPEC, TOKENIZER, RARITY = "spec.json", "tokenizer.json", "rarity.json"
+SPEC, TOKENIZER, IDF = "spec.json", "tokenizer.json", "rarity.json"
 
 
 class EncoderSpec(Section):
@@ -36,17 +36,17 @@ class JudgeSpec(Section):
 class EncoderParts:
     spec: EncoderSpec
     vocabulary: Vocabulary
-    rarity: Rarity
+    idf: Idf
 
     @classmethod
     def load(cls, folder: Path) -> "EncoderParts":
         spec = EncoderSpec.model_validate_json((folder / SPEC).read_bytes())
-        rarity = Rarity.model_validate_json((folder / RARITY).read_bytes())
-        return cls(spec, Vocabulary.load(folder / TOKENIZER, spec.special), rarity)
+        idf = Idf.model_validate_json((folder / IDF).read_bytes())
+        return cls(spec, Vocabulary.load(folder / TOKENIZER, spec.special), idf)
 
     def save(self, folder: Path) -> None:
         _save(folder, self.spec, self.vocabulary)
-        (folder / RARITY).write_text(self.rarity.model_dump_json(), encoding="utf-8")
+        (folder / IDF).write_text(self.idf.model_dump_json(), encoding="utf-8")
 
 
 @dataclass(frozen=True)
