@@ -13,6 +13,7 @@ stages:
       - src/evcoref/config.py
       - src/evcoref/corpora
       - src/evcoref/schema/document.py
+      - src/evcoref/schema/label_scheme.py
       - src/evcoref/text/language.py
       - src/evcoref/pipeline/ingest.py
       - src/evcoref/text/structure.py

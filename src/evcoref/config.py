@@ -11,10 +11,12 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    field_validator,
 )
 
 from evcoref.errors import ConfigError, explain
 from evcoref.schema.document import Scope
+from evcoref.schema.label_scheme import ArgumentLabels, LinkLabels, TriggerLabels
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Precision = Literal["int8", "int8-fine", "fp32"]
@@ -34,10 +36,43 @@ class Source(Section):
     path: str = "."
     """Inside the corpus folder."""
     options: dict[str, Any] = {}
+    name: str | None = None
+    """Names its scores. None is the format, with a number if another source has that name."""
+    weight: PositiveFloat = 1
+    """How often an epoch shows each of its documents, on average."""
+    # What the source labels, as in `LabelScheme`. None is what its format is known to label, or
+    # else what its own documents show.
+    triggers: TriggerLabels | None = None
+    links: LinkLabels | None = None
+    arguments: ArgumentLabels | None = None
+    types: str | None = None
+    """The name of the scheme that its event types follow, or `none`."""
 
 
 class IngestParams(Section):
     sources: tuple[Source, ...] = (Source(format="markup"),)
+
+    @field_validator("sources")
+    @classmethod
+    def _names_differ(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
+        names = [source.name for source in sources if source.name]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"two sources are named {name!r}. Give each its own `name`")
+        return sources
+
+    def source_names(self) -> list[str]:
+        """A different name for each source: its own, or `jsonl`, `jsonl-2`, ... by its format."""
+        taken = {source.name for source in self.sources}
+        names = []
+        for source in self.sources:
+            name, number = source.name or source.format, 1
+            while not source.name and name in taken:
+                number += 1
+                name = f"{source.format}-{number}"
+            taken.add(name)
+            names.append(name)
+        return names
 
 
 class ValidateParams(Section):

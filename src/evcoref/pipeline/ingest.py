@@ -7,6 +7,7 @@ from pathlib import Path
 from evcoref.config import Params, Source
 from evcoref.corpora import SAMPLE, jsonl, read_corpus
 from evcoref.corpora.download import download_ecbplus
+from evcoref.corpora.source_schemes import with_schemes
 from evcoref.corpora.split_names import splits_in_folder
 from evcoref.corpora.splits import with_splits
 from evcoref.pipeline.workspace import Workspace
@@ -18,8 +19,8 @@ log = logging.getLogger(__name__)
 
 def ingest(params: Params, work: Workspace) -> None:
     documents: list[Document] = []
-    for source in params.ingest.sources:
-        documents += _read(source, _path(source, work))
+    for name, source in zip(params.ingest.source_names(), params.ingest.sources, strict=True):
+        documents += with_schemes(list(_read(source, _path(source, work))), source, name)
     log.info("read %d documents", len(documents))
     jsonl.write(work.corpus, with_splits(with_languages(documents)))
 

@@ -1,5 +1,6 @@
 """The one document schema, in and out. Offsets are half-open, in code points of `text`."""
 
+import datetime
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self, get_args
@@ -7,6 +8,7 @@ from typing import Any, Literal, Self, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from evcoref.errors import InputError, explain
+from evcoref.schema.label_scheme import LabelScheme
 
 Scope = Literal["document", "collection"]
 Split = Literal["train", "dev", "test"]
@@ -97,6 +99,41 @@ class Document(Record):
     """The regions that were labelled. None is the whole text."""
     entities: tuple[Argument, ...] = ()
     """Participants, places and times that a corpus marks without linking them to an event."""
+    label_scheme: LabelScheme | None = None
+    """What its corpus labels. Read it through `schemes_of`, which infers a missing one."""
+
+    # `date`, `title` and `url` are stored as the user's own fields are, so that any value, even
+    # null, comes back unchanged. Set them like any other: `Document(..., date="2019-03-04")`.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_date_as_null(cls, data: Any) -> Any:
+        """An empty date cell is NaT in pandas, which equals nothing and has no form in JSON."""
+        date = data.get("date") if isinstance(data, dict) else None
+        is_nat = isinstance(date, datetime.datetime) and date != date
+        return {**data, "date": None} if is_nat else data
+
+    @property
+    def date(self) -> Any:
+        """The day of publication, as given. `text.dates.publication_date` reads it."""
+        return self._own_field("date")
+
+    @property
+    def title(self) -> Any:
+        """As given. It is no part of `text`, and offsets do not count it."""
+        return self._own_field("title")
+
+    @property
+    def url(self) -> Any:
+        return self._own_field("url")
+
+    @property
+    def title_text(self) -> str | None:
+        """The `title` without the space around it, or None if it is blank or not a string."""
+        return (self.title.strip() or None) if isinstance(self.title, str) else None
+
+    def _own_field(self, name: str) -> Any:
+        return (self.model_extra or {}).get(name)
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
