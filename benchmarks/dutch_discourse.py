@@ -111,7 +111,7 @@ def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
 def _judged(document: Document, judge: Judge) -> Group:
     """Every pair, with no encoder before the judge."""
     mentions, unread = document.mentions or (), np.empty(0, np.float32)
-    encoded = EncodedDocument(document, "nl", mentions, unread, unread, Profile({}, []))
+    encoded = EncodedDocument(document, "nl", mentions, unread, unread, Profile({}, []), document)
     pairs = all_pairs(len(mentions))
     unscored = Group([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
     _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))

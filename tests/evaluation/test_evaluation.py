@@ -20,9 +20,8 @@ from tests.builders.documents import marked
 
 
 def encoded(document):
-    return EncodedDocument(
-        document, "en", document.mentions, np.empty(0), np.empty(0), Profile({"word": 1}, [])
-    )
+    unread, words = np.empty(0), Profile({"word": 1}, [])
+    return EncodedDocument(document, "en", document.mentions, unread, unread, words, document)
 
 
 def test_the_baseline_links_the_forms_of_one_lemma():

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from evcoref.encoder.mentions import locate, mention_inputs
+from evcoref.encoder.mentions import locate, mention_batches, mention_inputs
 from evcoref.encoder.tags import find_arguments
 from evcoref.encoder.triggers import find_triggers
 from evcoref.encoder.windows import (
@@ -21,12 +21,12 @@ from evcoref.encoder.windows import (
 from evcoref.linking.lexical import Profile, profile
 from evcoref.runtime.backend import Arrays, Backend, Tagged
 from evcoref.runtime.bundle.parts import EncoderParts
-from evcoref.schema.document import Document, Mention, Span
+from evcoref.schema.document import Document, Mention
+from evcoref.text.cleaning import Cleaned, clean
 from evcoref.text.language import language_of
 from evcoref.text.tokens import Floats, Ints, Tokens
 
 BATCH_TOKENS = 1024
-_BATCH_MENTIONS = 128
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,13 @@ class EncodedDocument:
     vectors: Floats  # [mentions, views, size]
     kinds: Floats  # [mentions, kinds]
     profile: Profile
+    cleaned: Document
+    """As the models read it: the cleaned text, with `mentions` counted in it."""
 
     @cached_property
     def key(self) -> bytes:
-        """The same for copies of one article, whatever their ids and blanks."""
-        text, spans = self.document.text, [mention.spans for mention in self.mentions]
+        """The same for copies of one article, whatever their ids and written form."""
+        text, spans = self.cleaned.text, [mention.spans for mention in self.cleaned.mentions or ()]
         cuts = sorted(
             {0, len(text), *(at for own in spans for s in own for at in (s.start, s.end))}
         )
@@ -81,11 +83,12 @@ class EncodedDocument:
 class _Draft:
     """A document on its way through the encoder. Tokens outside `windows` keep zeros."""
 
-    document: Document
+    cleaned: Cleaned
     language: str
     tokens: Tokens
     windows: Sequence[range]
     given: tuple[Mention, ...] | None
+    """In the cleaned text, but in the order that they have in the text as given."""
     tags: Ints
     states: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
@@ -109,19 +112,22 @@ class DocumentEncoder:
 
     def detect_in_annotated(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
         """Set the given mentions aside, and find them again in the regions that were labelled."""
-        return self._read(self._draft(d.replace(mentions=None), d.annotated) for d in documents)
+        return self._read(
+            self._draft(d.replace(mentions=None), in_annotated=True) for d in documents
+        )
 
-    def _draft(self, document: Document, regions: Sequence[Span] | None = None) -> _Draft:
+    def _draft(self, document: Document, in_annotated: bool = False) -> _Draft:
         spec = self._parts.spec
         language = language_of(document, spec.languages)
-        tokens = self._parts.vocabulary.tokenize(document, language)
+        cleaned = clean(document, language)
+        tokens = self._parts.vocabulary.tokenize(cleaned.document, language)
         windows, given = cut_windows(tokens, spec.window, spec.packed), None
         if document.mentions is not None:
-            given = in_text_order(document.mentions)
+            given = tuple(map(cleaned.from_given, in_text_order(document.mentions)))
             windows = windows_over(windows, [locate(mention, tokens).context for mention in given])
-        elif regions is not None:
+        elif in_annotated and (regions := cleaned.document.annotated) is not None:
             windows = windows_over(windows, list(map(tokens.covering, regions)))
-        return _Draft(document, language, tokens, windows, given, np.zeros_like(tokens.ids))
+        return _Draft(cleaned, language, tokens, windows, given, np.zeros_like(tokens.ids))
 
     def _read(self, drafts: Iterable[_Draft]) -> Iterator[EncodedDocument]:
         calls = (call for draft in drafts for call in self._calls(draft))
@@ -134,7 +140,7 @@ class DocumentEncoder:
     def _calls(self, draft: _Draft) -> Tagged[tuple[_Draft, Ints | None]]:
         """The document's batches with the places of their tokens, then an empty call to end it."""
         spec = self._parts.spec
-        columns = token_columns(draft.document, draft.tokens, spec.depths)
+        columns = token_columns(draft.cleaned.document, draft.tokens, spec.depths)
         for rows in window_batches(draft.windows, BATCH_TOKENS, spec.shared_rows):
             inputs, places = window_inputs(columns, rows, spec.special)
             yield (draft, places), inputs
@@ -146,7 +152,11 @@ class DocumentEncoder:
         mentions, vectors, kinds = self._describe(found, tokens, draft.states)
         del draft.states  # The largest array, which would be held while the mentions are linked.
         words = profile(tokens, mentions, language, self._parts.idf)
-        return EncodedDocument(draft.document, language, mentions, vectors, kinds, words)
+        cleaned = draft.cleaned.document.replace(mentions=mentions)
+        restored = _as_given(mentions, draft.cleaned)
+        return EncodedDocument(
+            draft.cleaned.given, language, restored, vectors, kinds, words, cleaned
+        )
 
     def _describe(
         self, mentions: Sequence[Mention], tokens: Tokens, states: Floats
@@ -156,8 +166,8 @@ class DocumentEncoder:
             return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
         described, vectors, kinds = [], [], []
         spec = self._parts.spec
-        for first in range(0, len(sites), _BATCH_MENTIONS):
-            batch = sites[first : first + _BATCH_MENTIONS]
+        for numbers in mention_batches(sites):
+            batch = [sites[n] for n in numbers]
             inputs = mention_inputs(batch)
             # Only the states that are used: under Triton they are copied between processes.
             used = np.unique(inputs["context"][inputs["context"] >= 0])
@@ -171,9 +181,23 @@ class DocumentEncoder:
                 found = find_arguments(roles[n], site.context, tokens) if spec.arguments else ()
                 kind = spec.types[types[n]] if spec.types else None
                 described.append(
-                    mentions[first + n].replace(type=kind, arguments=found, cluster=None)
+                    mentions[numbers[n]].replace(type=kind, arguments=found, cluster=None)
                 )
         return tuple(described), np.concatenate(vectors), np.concatenate(kinds)
+
+
+def _as_given(mentions: tuple[Mention, ...], cleaned: Cleaned) -> tuple[Mention, ...]:
+    """The encoder's mentions in the text as given. A given mention keeps its very own span."""
+    if cleaned.given.mentions is None:
+        return tuple(map(cleaned.to_given, mentions))
+    return tuple(
+        given.replace(
+            type=found.type,
+            arguments=tuple(map(cleaned.span_to_given, found.arguments)),
+            cluster=None,
+        )
+        for given, found in zip(in_text_order(cleaned.given.mentions), mentions, strict=True)
+    )
 
 
 def in_text_order(mentions: Sequence[Mention]) -> tuple[Mention, ...]:

@@ -1,6 +1,6 @@
 """Where each mention stands among the tokens: the `mentions` graph's inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from evcoref.text.tokens import Ints, Tokens
 REACH = 48
 """Arguments are sought in the trigger's sentence, at most this many tokens from the trigger."""
 DISTANCES = 2 * REACH + 1
+_BATCH_TOKENS = 8192
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,18 @@ def locate(mention: Mention, tokens: Tokens) -> Site:
     around = tokens.sentences_around(range(trigger[0], trigger[-1] + 1))
     start, stop = max(around.start, trigger[0] - REACH), min(around.stop, trigger[-1] + 1 + REACH)
     return Site(trigger, range(start, stop))
+
+
+def mention_batches(sites: Sequence[Site]) -> Iterator[range]:
+    """Runs of `sites` that stay within a budget of tokens when padded to their widest context."""
+    first = widest = 0
+    for n, site in enumerate(sites):
+        widest = max(widest, len(site.context))
+        if n > first and widest * (n + 1 - first) > _BATCH_TOKENS:
+            yield range(first, n)
+            first, widest = n, len(site.context)
+    if sites:
+        yield range(first, len(sites))
 
 
 def mention_inputs(sites: Sequence[Site]) -> dict[str, Ints]:

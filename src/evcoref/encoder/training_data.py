@@ -19,6 +19,7 @@ from evcoref.linking.stories import story_vectors
 from evcoref.runtime.backend import Arrays
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.schema.document import Document
+from evcoref.text.cleaning import clean
 from evcoref.text.language import language_of
 from evcoref.text.tokens import Floats, Ints
 
@@ -29,6 +30,7 @@ _SMALL_COLLECTIONS = 0.25
 @dataclass(frozen=True)
 class Example:
     document: Document
+    """As it was given. All the rest counts the tokens of the cleaned text."""
     columns: dict[str, Ints]
     windows: list[range]
     """Those with a label in them."""
@@ -120,9 +122,11 @@ class EncoderData:
 
 
 def _example(document: Document, parts: EncoderParts, linked: bool) -> Example:
-    spec, mentions = parts.spec, in_text_order(document.mentions or ())
-    document = document.replace(mentions=mentions)
-    language = language_of(document, spec.languages)
+    spec = parts.spec
+    given = document.replace(mentions=in_text_order(document.mentions or ()))
+    language = language_of(given, spec.languages)
+    document = clean(given, language).document
+    mentions = document.mentions or ()
     tokens = parts.vocabulary.tokenize(document, language)
     sites = [locate(mention, tokens) for mention in mentions]
     windows = cut_windows(tokens, spec.window, spec.packed)
@@ -131,7 +135,7 @@ def _example(document: Document, parts: EncoderParts, linked: bool) -> Example:
         windows = windows_over(windows, needed)
     arguments = labelled_arguments(document, linked)
     return Example(
-        document=document,
+        document=given,
         columns=token_columns(document, tokens, spec.depths),
         windows=windows,
         tags=tag_triggers(document, tokens),

@@ -12,6 +12,8 @@ Trigger = list[range]
 
 _REACH = 12
 """A particle looks for its verb among this many earlier triggers."""
+_WIDEST = 60
+"""In tokens, from a trigger's first word to its last. No clause is longer."""
 
 
 def find_triggers(tags: Ints, tokens: Tokens, language: str) -> tuple[Mention, ...]:
@@ -34,9 +36,9 @@ def _in_sentence(words: list[range], tags: Ints, tokens: Tokens, language: str) 
             continue
         if language == "nl" and (verb := _verb_of(word, triggers, tokens)):
             verb.append(word)
-        elif tag == REST and split:
+        elif tag == REST and split and _within_reach(split, word):
             split.append(word)
-        elif tag in (INSIDE, REST) and triggers and triggers[-1][-1].stop == word.start:
+        elif tag in (INSIDE, REST) and triggers and _continues(triggers[-1], word):
             triggers[-1].append(word)
         elif tag not in (OUTSIDE, REST) and tokens.is_word(word):
             triggers.append([word])
@@ -44,9 +46,17 @@ def _in_sentence(words: list[range], tags: Ints, tokens: Tokens, language: str) 
     return triggers
 
 
+def _within_reach(trigger: Trigger, word: range) -> bool:
+    return word.stop - trigger[0].start <= _WIDEST
+
+
+def _continues(trigger: Trigger, word: range) -> bool:
+    return trigger[-1].stop == word.start and _within_reach(trigger, word)
+
+
 def _verb_of(particle: range, triggers: list[Trigger], tokens: Tokens) -> Trigger | None:
     text = tokens.text_of(particle)
-    near = reversed(triggers[-_REACH:])
+    near = (t for t in reversed(triggers[-_REACH:]) if _within_reach(t, particle))
     return next((t for t in near if separable_verb(tokens.text_of(t[0]), text)), None)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from evcoref.encoder.mentions import locate
 from evcoref.schema.document import Document, Mention
+from evcoref.text.cleaning import Cleaned, clean
 from evcoref.text.discourse_positions import token_places
 from evcoref.text.tokens import Ints, Tokens, Vocabulary
 
@@ -18,12 +19,16 @@ class Article:
     vocabulary: Vocabulary
 
     @cached_property
+    def cleaned(self) -> Cleaned:
+        return clean(self.document, self.language)
+
+    @cached_property
     def tokens(self) -> Tokens:
-        return self.vocabulary.tokenize(self.document, self.language)
+        return self.vocabulary.tokenize(self.cleaned.document, self.language)
 
     @cached_property
     def places(self) -> dict[str, Ints]:
-        return token_places(self.document, self.tokens)
+        return token_places(self.cleaned.document, self.tokens)
 
 
 @dataclass(frozen=True)
@@ -33,5 +38,10 @@ class PairSide:
     """With the arguments that the judge should see."""
 
     @cached_property
+    def cleaned(self) -> Mention:
+        """`mention`, in the cleaned text that the article's tokens count."""
+        return self.article.cleaned.from_given(self.mention)
+
+    @cached_property
     def trigger(self) -> list[int]:
-        return locate(self.mention, self.article.tokens).trigger
+        return locate(self.cleaned, self.article.tokens).trigger

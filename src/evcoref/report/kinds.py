@@ -13,7 +13,7 @@ from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import align, chain_labels
 from evcoref.schema.document import Document, Mention, Scope
 from evcoref.text.language import DEFAULT, stated_language
-from evcoref.text.tokens import sentence_starts
+from evcoref.text.sentences import sentence_starts
 from evcoref.text.words import trigger_lemmas
 
 _KINDS = {

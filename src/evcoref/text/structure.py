@@ -55,6 +55,10 @@ def find_blocks(text: str, *, markdown: bool = False) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
+def has_markdown_headings(text: str) -> bool:
+    return any(run.heading for run in _runs(text))
+
+
 def _location(heading: bool, previous: Location | None) -> Location:
     if not heading:
         return "introduction" if previous in (None, "header", "subheader") else "paragraph"
@@ -119,12 +123,12 @@ def _runs_on(line: _Line, following: _Line, width: int) -> bool:
     """Whether the line broke in mid-sentence, for lack of room for the next word."""
     word = following.text.split(maxsplit=1)[0]
     full = len(line.text) + 1 + len(word) > width
-    return not _is_closed(line.text) and (full or word.islower())
+    return not is_closed(line.text) and (full or word.islower())
 
 
 def _looks_like_title(line: str) -> bool:
-    return len(line) <= LONGEST_HEADING and not _is_closed(line) and not _BULLET.match(line)
+    return len(line) <= LONGEST_HEADING and not is_closed(line) and not _BULLET.match(line)
 
 
-def _is_closed(line: str) -> bool:
+def is_closed(line: str) -> bool:
     return line.rstrip(_AFTER_PUNCTUATION).endswith(_CLOSING_PUNCTUATION)

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import sentencex
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 from tokenizers import Tokenizer
 
 from evcoref.schema.document import Document, Span
+from evcoref.text.sentences import sentence_starts
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -118,13 +118,6 @@ class Vocabulary:
         # SentencePiece vocabularies hold "</s>" as an ordinary piece too.
         ids[np.isin(ids, self._reserved)] = self.special.unknown
         return ids, np.array(encoding.offsets, dtype=np.int64)
-
-
-def sentence_starts(document: Document, language: str) -> list[int]:
-    if document.sentences:
-        return [sentence.start for sentence in document.sentences]
-    found = sentencex.get_sentence_boundaries(language, document.text)
-    return [sentence["start_index"] for sentence in found]
 
 
 def _is_letter(character: str) -> bool:

@@ -30,6 +30,19 @@ def lemma(word: str, language: str) -> str:
         return lower
 
 
+@lru_cache(maxsize=50_000)
+def is_known(word: str, language: str) -> bool:
+    try:
+        return simplemma.is_known(word, lang=language)
+    except ValueError:  # A language that simplemma has no dictionary for.
+        return False
+
+
+def dictionary_form(word: str, language: str) -> str:
+    """The lemma of a known word in the dictionary's own case, which shows whether it is a name."""
+    return simplemma.lemmatize(word, lang=language)
+
+
 def lemmas(text: str, language: str) -> list[str]:
     return [lemma(word, language) for word in WORD.findall(text)]
 

@@ -150,6 +150,6 @@ class PromptBuilder:
 
 
 def _phrases(event: PairSide, role: str) -> list[str]:
-    text = event.article.document.text
-    arguments = [a for a in with_plain_roles(event.mention.arguments) if a.role == role]
+    text = event.article.tokens.text
+    arguments = [a for a in with_plain_roles(event.cleaned.arguments) if a.role == role]
     return list(dict.fromkeys(" ".join(text[a.start : a.end].split()) for a in arguments))
