@@ -10,10 +10,12 @@ stages:
     cmd: ${python} -m stages.ingest
     deps:
       - ${corpus}
+      - labels
       - src/evcoref/config.py
       - src/evcoref/corpora
       - src/evcoref/schema/document.py
       - src/evcoref/schema/label_scheme.py
+      - src/evcoref/text/dates.py
       - src/evcoref/text/language.py
       - src/evcoref/pipeline/ingest.py
       - src/evcoref/text/structure.py
@@ -29,6 +31,7 @@ stages:
       - src/evcoref/linking/gold.py
       - src/evcoref/config.py
       - src/evcoref/pipeline/validate.py
+      - src/evcoref/schema/label_scheme.py
       - src/evcoref/validation
     params:
       - ${profile}.validation

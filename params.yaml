@@ -39,6 +39,66 @@ sample:
     judged: uncertain
     budget: 0.5
 
+# Whole, dated English news articles, from five sources. With data/ empty it downloads them. A
+# corpus folder of yours holds ecbplus/, gvc/, meantime/ and wikinews/.
+news:
+  ingest:
+    sources:
+    - name: ecbplus
+      format: ecbplus
+      path: ecbplus
+    # Whole train and dev articles of ECB+, model-labelled around their gold labels.
+    - name: ecbplus-whole
+      format: ecbplus
+      path: ecbplus
+      labels: labels/ecbplus.jsonl
+      prefix: whole/
+      triggers: all
+      links: collection
+      arguments: linked
+      types: ecbplus
+    # Model-labelled.
+    - name: wikinews
+      format: wikinews
+      path: wikinews
+      labels: labels/wikinews.jsonl
+      triggers: all
+      links: collection
+      arguments: linked
+    # Only the words about a shooting are labelled.
+    - name: gvc
+      format: gvc
+      path: gvc
+      triggers: some
+      links: collection
+    - name: meantime
+      format: meantime
+      path: meantime
+      triggers: all
+      links: document
+  validation: {}
+  encoder:
+    model: sentence-transformers/paraphrase-mpnet-base-v2
+    epochs: 6
+    batch_size: 10
+    learning_rate: 0.00005
+    head_learning_rate: 0.001
+    frozen_layers: 1
+    word_dropout: 0.1
+    label_smoothing: 0.05
+    head_steps: 1000
+    pair_weight: 2
+    circle_weight: 0.03
+    seed: 42
+  arguments:
+    extractor: encoder
+  undersample:
+    strategy: corefnm
+    k: 3
+  judge:  # None.
+  evaluate:
+    clustering: average
+
 # ECB+, within and across documents, with the encoder alone.
 ecbplus:
   ingest:

@@ -89,10 +89,12 @@ class Run:
                 )
 
     def _fingerprint(self) -> str:
-        """Of the corpus files' contents and the profile's parameters."""
+        """Of the contents of the corpus and label files, and the profile's parameters."""
         files = {"": self._data} if self._data.is_file() else {}
         files = files or {key: self._data / key for key, _ in Folder(self._data).tags()}
         params = read_params(self._project / PARAMS).model_dump(mode="json")
+        labels = [source["labels"] for source in params["ingest"]["sources"] if source["labels"]]
+        files |= {f"labels: {name}": self._project / name for name in labels}
         inputs = [{name: digest(file) for name, file in files.items()}, params]
         return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 

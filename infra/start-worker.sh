@@ -12,7 +12,7 @@ if [ "$(pwd -P)" = "$(cd "$image" && pwd -P)" ]; then
     exit 2
 fi
 
-for name in src stages flows dvc.yaml params.yaml .dvcignore .dvc/config; do
+for name in src stages flows labels dvc.yaml params.yaml .dvcignore .dvc/config; do
     rm -rf "$name"
     cp -R "$image/$name" "$name"
 done

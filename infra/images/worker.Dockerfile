@@ -13,6 +13,7 @@ COPY src src
 RUN pip install --no-cache-dir --constraint constraints.txt ".[pipeline]"
 COPY dvc.yaml params.yaml .dvcignore ./
 COPY .dvc/config .dvc/
+COPY labels labels
 COPY stages stages
 COPY flows flows
 COPY infra/replica.py infra/start-worker.sh infra/

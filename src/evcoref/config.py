@@ -38,6 +38,10 @@ class Source(Section):
     options: dict[str, Any] = {}
     name: str | None = None
     """Names its scores. None is the format, with a number if another source has that name."""
+    labels: str | None = None
+    """A file of stand-off labels, relative to the project. The source is then those articles."""
+    prefix: str = ""
+    """Goes before its document ids and chain names, to keep them apart from another source's."""
     weight: PositiveFloat = 1
     """How often an epoch shows each of its documents, on average."""
     # What the source labels, as in `LabelScheme`. None is what its format is known to label, or

@@ -10,7 +10,7 @@ import yaml
 from stages import dvc_command
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ["src", "stages", "flows", "examples", "model_repository"]
+FOLDERS = ["src", "stages", "flows", "labels", "examples", "model_repository"]
 FILES = """dvc.yaml params.yaml comparisons.yaml .gitignore .dvcignore .dvc/config .dvc/.gitignore
 data/.gitignore"""
 # A run in this checkout leaves a bundle in model_repository.

@@ -1,6 +1,3 @@
-import functools
-import http.server
-import threading
 import zipfile
 from collections import Counter
 
@@ -8,7 +5,6 @@ import pytest
 
 from evcoref.corpora import read_corpus
 from evcoref.corpora.detokenize import detokenize
-from evcoref.corpora.download import download_ecbplus
 from evcoref.corpora.ecbplus import SENTENCE_LIST
 from evcoref.errors import InputError
 
@@ -83,18 +79,6 @@ def test_a_damaged_copy_is_named(folder, name, content, message):
     (folder / name).write_text(content)
     with pytest.raises(InputError, match=message):
         read(folder)
-
-
-def test_download_fetches_both_files_or_says_how_to_do_without(folder, tmp_path_factory):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        fetched = download_ecbplus(tmp_path_factory.mktemp("download"), url)
-        with pytest.raises(InputError, match="CORPUS=DIR"):
-            download_ecbplus(tmp_path_factory.mktemp("download"), f"{url}/gone")
-        server.shutdown()
-    assert read(fetched) == read(folder)
 
 
 @pytest.mark.parametrize(

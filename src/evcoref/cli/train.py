@@ -76,13 +76,14 @@ def _params(
     file: Path | None, corpus: Path | None, name: str | None, options: dict[str, str]
 ) -> "Params":
     from evcoref.config import IngestParams, Params, Source
+    from evcoref.corpora.download import DOWNLOADS
     from evcoref.pipeline.profiles import read_params
 
     params = read_params(file) if file else Params()
     sources = params.ingest.sources
     if name or (corpus and "ingest" not in params.model_fields_set):
         sources = (Source(format=name or "jsonl"),)
-    if corpus is None and any(source.format not in ("markup", "ecbplus") for source in sources):
+    if corpus is None and any(source.format not in ("markup", *DOWNLOADS) for source in sources):
         raise click.UsageError("name the corpus's file or folder with --corpus.")
     sources = tuple(s.model_copy(update={"options": s.options | options}) for s in sources)
     return params.model_copy(update={"ingest": IngestParams(sources=sources)})

@@ -23,6 +23,10 @@ FORMATS = {
     "tbf": "tbf",
     "webanno": "webanno",
     "maven-ere": "maven_ere",
+    "ucdcr": "ucdcr",
+    "gvc": "gvc",
+    "meantime": "meantime",
+    "wikinews": "wikinews",
 }
 
 WRITERS = {

@@ -12,6 +12,8 @@ _RICH_ERE = {"links": "document", "arguments": "linked", "types": "rich-ere"}
 # Formats that hold one corpus, or one annotation standard. The others can hold anything.
 _KNOWN_LABELS: dict[str, dict[str, Any]] = {
     "ecbplus": {"links": "collection", "arguments": "entities", "types": "ecbplus"},
+    "gvc": {"triggers": "some", "links": "collection"},
+    "meantime": {"links": "document"},
     "rich-ere": _RICH_ERE,
     "kbp": _RICH_ERE,
     "corefprompt": {"links": "document", "types": "rich-ere"},
@@ -26,7 +28,9 @@ def with_schemes(documents: Sequence[Document], source: Source, name: str) -> li
     """
     declared = _declared(source)
     without_scheme = [document for document in documents if document.label_scheme is None]
-    inferred = iter(infer_schemes(without_scheme, name, **_KNOWN_LABELS.get(source.format, {})))
+    # Stand-off labels take the place of those that the format is known for.
+    known = {} if source.labels else _KNOWN_LABELS.get(source.format, {})
+    inferred = iter(infer_schemes(without_scheme, name, **known))
     schemes = (document.label_scheme or next(inferred) for document in documents)
     return [
         document.replace(label_scheme=scheme.model_copy(update=declared))

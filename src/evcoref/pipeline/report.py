@@ -8,7 +8,16 @@ from evcoref.report.evaluation import EvaluatedModel, evaluation_page, model_car
 from evcoref.runtime.bundle.manifest import digest
 from evcoref.text.language import stated_language
 
-_CORPORA = {"ecbplus": "ECB+", "kbp": "TAC KBP", "maven-ere": "MAVEN-ERE", "jsonl": "JSONL"}
+_CORPORA = {
+    "ecbplus": "ECB+",
+    "kbp": "TAC KBP",
+    "maven-ere": "MAVEN-ERE",
+    "jsonl": "JSONL",
+    "gvc": "GVC",
+    "meantime": "MEANTIME",
+    "wikinews": "Wikinews",
+    "ucdcr": "uCDCR",
+}
 
 
 def report(params: Params, work: Workspace) -> None:

@@ -46,8 +46,7 @@ def schemes_of(documents: "Sequence[Document]") -> list[LabelScheme]:
 def infer_schemes(documents: "Sequence[Document]", source: str, **known: Any) -> list[LabelScheme]:
     """A scheme for each document of one source, from the labels that the source is seen to have.
 
-    `known` has the fields that need no inferring. A document with mentions but no `cluster` was
-    labelled for triggers alone, so it gets `links="none"`.
+    `known` has the fields that need no inferring.
     """
     mentions = [mention for document in documents for mention in document.mentions or ()]
     seen = {
@@ -56,11 +55,20 @@ def infer_schemes(documents: "Sequence[Document]", source: str, **known: Any) ->
         "types": source if any(mention.type for mention in mentions) else None,
     }
     scheme = LabelScheme(source=source, **(seen | known))
-    triggers_only = scheme.model_copy(update={"links": "none"})
-    return [
-        triggers_only if document.mentions and not _chain_names(document) else scheme
-        for document in documents
-    ]
+    return [_narrowed(scheme, document) for document in documents]
+
+
+def _narrowed(scheme: LabelScheme, document: "Document") -> LabelScheme:
+    """A document whose mentions have no `cluster` at all was not labelled for links, and one with
+    no argument or entity was not labelled for arguments. Corpora often mix such documents in."""
+    if not document.mentions:
+        return scheme
+    unlabelled = {}
+    if not _chain_names(document):
+        unlabelled["links"] = "none"
+    if _arguments_seen([document]) == "none":
+        unlabelled["arguments"] = "none"
+    return scheme.model_copy(update=unlabelled)
 
 
 def _links_seen(documents: "Sequence[Document]") -> LinkLabels:

@@ -27,7 +27,7 @@ def check_corpus(
     if roles := unknown_roles(documents):
         log.warning("%s", report.role_warning(roles))
     path = report_folder / "report.md"
-    write_text(path, report.page(tables["splits"], outcomes, roles))
+    write_text(path, report.page(tables["parts"], outcomes, roles))
     if complaints := [report.complaint(outcome) for outcome in outcomes if outcome.failed]:
         heading = f"the corpus failed {len(complaints)} of {len(outcomes)} checks."
         raise InputError("\n".join([heading, *complaints, f"The report is {path}"]))

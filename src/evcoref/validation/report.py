@@ -16,10 +16,13 @@ _ROLES_SHOWN = 10
 _MARKUP = re.compile(r"[\\`*\[\]~|$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
-def page(splits: Sequence[Row], outcomes: Sequence[Outcome], roles: Counter[str]) -> str:
+def page(parts: Sequence[Row], outcomes: Sequence[Outcome], roles: Counter[str]) -> str:
+    splits = [row for row in parts if row["source"] is None]
     failures = [outcome for outcome in outcomes if outcome.failed]
     verdict = f"failed {len(failures)} of {len(outcomes)} checks" if failures else "passed"
     lines = [f"# Corpus validation: {verdict}", "", *_counts(splits)]
+    if by_source := [row for row in parts if row["source"] is not None]:
+        lines += ["", "## By source", "", *_table(by_source)]
     for outcome in failures:
         lines += ["", f"## Failed: {outcome.check.title}", "", f"{_extent(outcome)}:", ""]
         lines += [f"- {_escape(offender)}" for offender in _offenders(outcome)]
@@ -46,11 +49,16 @@ def role_warning(roles: Counter[str]) -> str:
     )
 
 
-def _counts(splits: Sequence[Row]) -> Iterator[str]:
+def _table(parts: Sequence[Row]) -> Iterator[str]:
     yield _line("Split", *(name.replace("_", " ").capitalize() for name in COUNTS))
     yield "|---|" + "--:|" * len(COUNTS)
-    for row in splits:
-        yield _line(row["split"], *("-" if row[n] is None else f"{row[n]:,}" for n in COUNTS))
+    for row in parts:
+        counts = ("-" if row[name] is None else f"{row[name]:,}" for name in COUNTS)
+        yield _line(_escape(row["part"]), *counts)
+
+
+def _counts(splits: Sequence[Row]) -> Iterator[str]:
+    yield from _table(splits)
     unchained = {row["split"]: row["documents"] - row["chained_documents"] for row in splits}
     if listed := ", ".join(f"{n:,} in {split}" for split, n in unchained.items() if n):
         yield f"\nDocuments with no `cluster`, left out of chains and label balance: {listed}."

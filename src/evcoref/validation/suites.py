@@ -20,7 +20,7 @@ _NAMES = (
 )
 _SPAN = "document {document}, {name}: {start}-{end} in a text of {size} characters."
 _MENTION = "document {document}, mention {mention} at {start}-{end}"
-_LINKED = "split {split}: {linked} of {chained_mentions} mentions ({linked_share:.1%}) corefer."
+_LINKED = "split {part}: {linked} of {chained_mentions} mentions ({linked_share:.1%}) corefer."
 _ENDS = "from {first} to {last}."
 
 
@@ -36,7 +36,17 @@ class Check:
 def suites(params: ValidateParams) -> dict[str, list[Check]]:
     """The checks on each table."""
     return {
-        "splits": [*_filled_splits(), *_linked_share(*params.linked_share)],
+        "splits": _filled_splits(),
+        "parts": _linked_share(*params.linked_share),
+        "sources": [
+            Check(
+                "Every source has the labels that it declares",
+                gxe.ExpectColumnValuesToBeBetween(column="absent_labels", max_value=0),
+                "source {source} declares {absent}, but has no such label.",
+                "Declare what it does label in `ingest.sources`, or training will learn that there "
+                "are none.",
+            )
+        ],
         "documents": _documents(),
         "spans": _spans(),
         "mentions": _mentions(),
@@ -208,7 +218,7 @@ def _chain_sizes(most: float) -> list[Check]:
                 max_value=most,
                 row_condition=Column("chained_mentions") >= CHAIN_FROM_MENTIONS,
             ),
-            "chain {chain} has {mentions} of the {chained_mentions} mentions in {split}, " + _ENDS,
+            "chain {chain} has {mentions} of the {chained_mentions} mentions in {part}, " + _ENDS,
             remedy,
         ),
         # Names that restart in each document make many large chains, none with half the mentions.
@@ -220,7 +230,7 @@ def _chain_sizes(most: float) -> list[Check]:
                 max_value=most,
                 row_condition=Column("chained_documents") >= CHAIN_FROM_DOCUMENTS,
             ),
-            "chain {chain} is in {documents} of the {chained_documents} documents in {split}, "
+            "chain {chain} is in {documents} of the {chained_documents} documents in {part}, "
             + _ENDS,
             remedy,
         ),

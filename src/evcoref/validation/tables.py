@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, get_args
 from unicodedata import normalize
 
-from evcoref.linking.gold import has_chains
 from evcoref.schema.document import Document, Mention, Span, Split
+from evcoref.schema.label_scheme import LabelScheme, schemes_of
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
@@ -17,8 +17,17 @@ Chain = list[tuple[Document, Mention]]
 
 def tabulate(documents: Sequence[Document]) -> Tables:
     """Faulty offsets and ids are taken as they come: finding them is the expectations' job."""
+    documents = [
+        document.replace(label_scheme=scheme)
+        for document, scheme in zip(documents, schemes_of(documents), strict=True)
+    ]
+    sources: dict[str, list[Document]] = defaultdict(list)
+    for document in documents:
+        sources[_scheme(document).source].append(document)
     tables: Tables = {
         "splits": [],
+        "parts": [],
+        "sources": [_source(name, members) for name, members in sources.items()],
         "documents": [_document(number, d) for number, d in enumerate(documents, 1)],
         "spans": [row for d in documents for row in _spans(d)],
         "mentions": [row for number, d in enumerate(documents, 1) for row in _mentions(number, d)],
@@ -26,13 +35,60 @@ def tabulate(documents: Sequence[Document]) -> Tables:
         "names": _splits_of((m.cluster, d, m) for d in documents for m in d.mentions or ()),
         "chains": [],
     }
-    for split in get_args(Split):
-        members = [d for d in documents if d.split == split]
+    for source, split, members in _parts(documents, sources):
         chains = _chains(members)
-        row = _split(split, members, chains)
-        tables["splits"].append(row)
+        row = _part(source, split, members, chains)
+        tables["parts"].append(row)
         tables["chains"] += [_chain(chain, row) for chain in chains if len(chain) > 1]
+    tables["splits"] = [row for row in tables["parts"] if row["source"] is None]
     return tables
+
+
+def _parts(
+    documents: Sequence[Document], sources: Mapping[str, Sequence[Document]]
+) -> Iterator[tuple[str | None, Split, list[Document]]]:
+    """Each split, and then each source's share of it: a large source would hide a faulty one."""
+    for split in get_args(Split):
+        yield None, split, [document for document in documents if document.split == split]
+    if len(sources) == 1:
+        return
+    for source, own in sources.items():
+        for split in get_args(Split):
+            if members := [document for document in own if document.split == split]:
+                yield source, split, members
+
+
+def _scheme(document: Document) -> LabelScheme:
+    assert document.label_scheme is not None, "`tabulate` gives every document one"
+    return document.label_scheme
+
+
+def _has_links(document: Document) -> bool:
+    return bool(document.mentions) and _scheme(document).links != "none"
+
+
+def _source(name: str, documents: Sequence[Document]) -> Row:
+    """What the source is said to label, and whether its documents have such labels."""
+    schemes = [_scheme(document) for document in documents]
+    mentions = [mention for document in documents for mention in document.mentions or ()]
+    crossing = any(len({id(d) for d, _ in chain}) > 1 for chain in _chains(documents))
+    declared = {
+        "links: collection": (any(s.links == "collection" for s in schemes), crossing),
+        "arguments: linked": (
+            any(s.arguments == "linked" for s in schemes),
+            any(mention.arguments for mention in mentions),
+        ),
+        "arguments: entities": (
+            any(s.arguments == "entities" for s in schemes),
+            any(document.entities for document in documents),
+        ),
+    }
+    absent = [label for label, (claimed, present) in declared.items() if claimed and not present]
+    return {
+        "source": repr(name),
+        "absent": " and ".join(f"`{label}`" for label in absent),
+        "absent_labels": len(absent),
+    }
 
 
 def _document(number: int, document: Document) -> Row:
@@ -107,43 +163,47 @@ def _place(document: Document, mention: Mention | None) -> str:
 
 def _chains(documents: Iterable[Document]) -> list[Chain]:
     chains: dict[Hashable, Chain] = defaultdict(list)
-    for document in filter(has_chains, documents):
+    for document in filter(_has_links, documents):
         for mention in document.mentions or ():
             key = object() if mention.cluster is None else mention.cluster
             chains[key].append((document, mention))
     return list(chains.values())
 
 
-def _split(split: str, documents: Sequence[Document], chains: Sequence[Chain]) -> Row:
+def _part(
+    source: str | None, split: str, documents: Sequence[Document], chains: Sequence[Chain]
+) -> Row:
     mentions = [mention for d in documents for mention in d.mentions or ()]
     sentences = [sum(map(_annotated(d), d.sentences)) for d in documents if d.sentences is not None]
     singletons = sum(len(chain) == 1 for chain in chains)
     chained = sum(map(len, chains))
     return {
+        "source": source,
         "split": split,
+        "part": split if source is None else f"{split} of source {source!r}",
         "documents": len(documents),
         "annotated_sentences": sum(sentences) if sentences else None,
         "mentions": len(mentions),
         "chains": len(chains),
         "singletons": singletons,
         "arguments": sum(len(mention.arguments) for mention in mentions),
-        "chained_documents": sum(map(has_chains, documents)),
+        "chained_documents": sum(map(_has_links, documents)),
         "chained_mentions": chained,
         "linked": chained - singletons,
         "linked_share": (chained - singletons) / max(chained, 1),
     }
 
 
-def _chain(chain: Chain, split: Row) -> Row:
+def _chain(chain: Chain, part: Row) -> Row:
     # By identity, because ids are not yet known to be unique.
     documents = len({id(document) for document, _ in chain})
     return {
-        **{key: split[key] for key in ("split", "chained_documents", "chained_mentions")},
+        **{key: part[key] for key in ("part", "chained_documents", "chained_mentions")},
         "chain": repr(chain[0][1].cluster),
         "first": _place(*chain[0]),
         "last": _place(*chain[-1]),
         "mentions": len(chain),
-        "mention_share": len(chain) / split["chained_mentions"],
+        "mention_share": len(chain) / part["chained_mentions"],
         "documents": documents,
-        "document_share": documents / split["chained_documents"],
+        "document_share": documents / part["chained_documents"],
     }
