@@ -1,7 +1,6 @@
 """The corpus and an extractor in; the corpus with predicted arguments out."""
 
-from evcoref.pipeline.arguments import arguments
 from stages import run
 
 if __name__ == "__main__":
-    run(arguments)
+    run("arguments")

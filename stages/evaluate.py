@@ -1,7 +1,6 @@
 """The graphs in; thresholds, precision, scores, metrics and plots out."""
 
-from evcoref.pipeline.evaluate import evaluate
 from stages import run
 
 if __name__ == "__main__":
-    run(evaluate)
+    run("evaluate")

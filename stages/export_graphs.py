@@ -1,7 +1,6 @@
 """Trained weights in; ONNX graphs out. Fails if a graph and PyTorch disagree."""
 
-from evcoref.pipeline.graphs import export_graphs
 from stages import run
 
 if __name__ == "__main__":
-    run(export_graphs)
+    run("export_graphs")

@@ -1,7 +1,6 @@
 """Scores and dev's chains in; the evaluation page and the model card out."""
 
-from evcoref.pipeline.report import report
 from stages import run
 
 if __name__ == "__main__":
-    run(report)
+    run("report")

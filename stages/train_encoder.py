@@ -1,7 +1,6 @@
 """The corpus in; artifacts/encoder and its training curves out."""
 
-from evcoref.pipeline.encoder import train_encoder
-from stages.launch import run_training
+from stages import run
 
 if __name__ == "__main__":
-    run_training(train_encoder, "encoder")
+    run("train_encoder")

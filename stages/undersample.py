@@ -1,7 +1,6 @@
 """The corpus and the encoder in; the judge's pairs and their statistics out."""
 
-from evcoref.pipeline.undersample import undersample
 from stages import run
 
 if __name__ == "__main__":
-    run(undersample)
+    run("undersample")

@@ -1,7 +1,6 @@
 """artifacts/corpus.jsonl in; a report and the counts of each split out. Fails on unsound data."""
 
-from evcoref.pipeline.validate import validate
 from stages import run
 
 if __name__ == "__main__":
-    run(validate)
+    run("validate")

@@ -1,6 +1,7 @@
 """`evcoref train` on a researcher's own corpus. tests/install trains on larger ones."""
 
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,12 @@ import yaml
 from evcoref import Resolver
 from evcoref.config import Params, Source
 from evcoref.corpora import jsonl
-from evcoref.pipeline import resume, train
+from evcoref.files import write_text
 from evcoref.pipeline.ingest import ingest
+from evcoref.pipeline.stages import STAGES, Stage
 from evcoref.pipeline.workspace import Workspace
 from tests.builders.documents import marked
 from tests.builders.params import shrunk
-from tests.builders.project import ROOT
 from tests.cli.running import evcoref
 
 # As many corpora come: no splits, and chain names that restart in each document.
@@ -89,35 +90,45 @@ def test_no_file_of_the_users_is_replaced_or_removed(file, corpus, message):
     assert Path(file).read_text() == "mine"
 
 
-def test_a_rerun_starts_at_the_stage_that_failed_or_whose_input_changed(monkeypatch):
+def test_a_rerun_repeats_only_the_stages_that_failed_or_whose_input_changed(monkeypatch):
     ran = []
 
-    def recording(stage):
-        def run(params, work):
-            ran.append(stage.__name__)
-            if ran[-1] == "evaluate":
-                raise KeyboardInterrupt
+    def run(stage, params, work):
+        """Writes what it read, so that a change reaches the stages that read its outputs."""
+        ran.append(stage.name)
+        if stage.name in ("ingest", "check_judge"):
+            real_run(stage, params, work)
+            return
+        if stage.name == "evaluate":
+            raise KeyboardInterrupt
+        read = [(work.root / name).read_text() for name in stage.inputs]
+        for name in stage.outputs:
+            write_text(work.root / name, str(hash((*read, *map(str, sections(stage, params))))))
 
-        run.__name__ = stage.__name__
-        return run
+    def sections(stage, params):
+        return [attrgetter(key)(params) for key in stage.params]
 
-    def first_stage(params):
+    def stages_run(params):
         ran.clear()
         Path("p.yaml").write_text(params)
         evcoref(*TRAIN, *OWN_CHAINS, "--params", "p.yaml", code=130)
-        return ran[0]
+        assert ran[0] == "ingest"
+        return ran[1:]
 
-    monkeypatch.setattr(train, "STAGES", tuple(map(recording, train.STAGES)))
-    assert first_stage("") == "validate"
-    assert first_stage("") == first_stage("evaluate: {threshold: 0.5}") == "evaluate"
-    assert first_stage("judge:") == first_stage("") == "train_judge"
+    real_run = Stage.run
+    monkeypatch.setattr(Stage, "run", run)
+    every_stage = [stage.name for stage in STAGES]
+    until_evaluate = every_stage[1 : every_stage.index("evaluate") + 1]
+    assert stages_run("") == until_evaluate
+    assert stages_run("") == ["evaluate"]
+    assert stages_run("evaluate: {threshold: 0.5}") == ["evaluate"]
+    assert stages_run("judge: {seed: 1}") == [
+        "check_judge",
+        "train_judge",
+        "export_graphs",
+        "evaluate",
+    ]
+    Path("model.work/graphs").unlink()
+    assert stages_run("judge: {seed: 1}") == ["export_graphs", "evaluate"]
     jsonl.write(Path("mine.jsonl"), MINE[::-1])
-    assert first_stage("") == "validate"
-
-
-def test_no_stage_reads_a_section_earlier_than_resuming_assumes():
-    stages = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
-    order = [stage.__name__ for stage in train.STAGES if stage.__name__ in stages]
-    for section, reader in resume.FIRST_READERS.items():
-        readers = [name for name in order if f"}}.{section}" in str(stages[name].get("params"))]
-        assert readers[0] == reader
+    assert stages_run("") == until_evaluate

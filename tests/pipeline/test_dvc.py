@@ -11,11 +11,12 @@ import yaml
 from evcoref import Resolver
 from evcoref.corpora import SAMPLE
 from evcoref.evaluation.comparison import changed
-from evcoref.pipeline.train import STAGES
+from evcoref.pipeline.stages import STAGES
+from stages.write_dvc import import_graph, imported_modules
 from tests.builders.params import shrunk
 from tests.builders.project import ROOT, Project, shipped_params
 
-NAMES = [stage.__name__ for stage in STAGES]
+NAMES = [stage.name for stage in STAGES]
 
 
 @pytest.fixture(scope="module")
@@ -81,9 +82,22 @@ def test_an_evaluation_parameter_retrains_nothing(project, params):
 
 
 def test_a_judge_parameter_leaves_the_encoder_and_pairs_alone(project, params):
-    project.write("params.yaml", changed(params, {"sample.judge": None}))
-    assert stages_run(project.dvc("repro")) == NAMES[NAMES.index("train_judge") :]
-    assert Resolver.load(project.root / "artifacts/model").judge is None
+    project.write("params.yaml", changed(params, {"sample.judge.seed": 1}))
+    from_the_judge = NAMES[NAMES.index("train_judge") :]
+    assert stages_run(project.dvc("repro")) == ["check_judge", *from_the_judge]
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["text/structure.py", "text/dutch.py", "runtime/lanes.py", "report/plots.py", "cli/show.py"],
+)
+def test_editing_a_module_outdates_exactly_the_stages_that_import_it(project, module):
+    name = "evcoref." + module.removesuffix(".py").replace("/", ".")
+    graph = import_graph()
+    importers = {stage.name for stage in STAGES if name in imported_modules(stage, graph)}
+    with (project.root / "src/evcoref" / module).open("a") as file:
+        file.write("# An edit.\n")
+    assert set(json.loads(project.dvc("status", "--json").stdout)) == importers
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def train(
     evcoref train --out model --corpus mine.jsonl --params params.yaml
     """
     from evcoref.files import replacing
-    from evcoref.pipeline.resume import resume
+    from evcoref.pipeline.train import train as run_stages
     from evcoref.pipeline.workspace import Workspace
 
     params = _params(file, corpus, name, options)
@@ -61,7 +61,7 @@ def train(
     _check_folders(target, report, work, [path for path in (corpus, file) if path])
     if corpus and not file:
         click.echo("The default parameters suit a small English corpus. See --params.", err=True)
-    resume(params, work)
+    run_stages(params, work)
     # Not in the bundle, which is passed on: these quote the corpus.
     for kept in (work.report / "evaluation.html", work.validation / "report.md", work.corpus):
         with replacing(report / kept.name) as path:
@@ -91,7 +91,7 @@ def _params(
 
 def _check_folders(out: Path, report: Path, work: "Workspace", inputs: list[Path]) -> None:
     """These are replaced or removed, so they may hold nothing of the user's."""
-    from evcoref.pipeline.resume import record_of
+    from evcoref.pipeline.train import record_of
     from evcoref.runtime.bundle.manifest import is_replaceable
 
     if not is_replaceable(out):

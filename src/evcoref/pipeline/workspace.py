@@ -22,6 +22,7 @@ class Workspace:
         """The user's corpus file or folder. None is the format's own: bundled or downloaded."""
         self.corpus = root / "corpus.jsonl"
         self.validation = root / "validation"
+        self.has_judge = root / "has_judge.json"
         self.encoder = root / "encoder"
         self.arguments = root / "arguments.jsonl"
         self.stored_triggers = root / "stored_triggers.jsonl"
