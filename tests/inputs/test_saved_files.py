@@ -8,7 +8,7 @@ from evcoref.corpora import FORMATS, read_corpus, write_corpus
 from evcoref.corpora.ecbplus import SENTENCE_LIST
 from evcoref.errors import EvcorefError
 from evcoref.pipeline.profiles import read_params
-from tests.builders import ldc, webanno
+from tests.builders import ldc, ucdcr, webanno
 from tests.builders.documents import marked
 
 TEXT = "Zoë's café <burned|e>.\n\nThe <fire|e> spread."
@@ -37,6 +37,12 @@ def releases(folder):
     return {"dev_ids": "dev_ids.txt"}
 
 
+def ucdcr_folder(folder):
+    sentences = ["2009-05-07", "2009-05-07", "Zoë burned|e", "The fire|e"]
+    ucdcr.write_folder(folder, {"2/7/english7": sentences}, topic="2_corpus_gm")
+    return {}
+
+
 # Each format's files, or what writes them and returns the options.
 CORPORA = {
     "jsonl": {"a.jsonl": written("jsonl")},
@@ -52,6 +58,10 @@ CORPORA = {
     "corefprompt": {"a.json": line(doc_id="a", document=DOCUMENT.text, pred_label=PROMPT)},
     "webanno": lambda folder: webanno.write_export(folder, [DOCUMENT]) | WEBANNO,
     "kbp": releases,
+    "ucdcr": ucdcr_folder,
+    "gvc": ucdcr_folder,
+    "meantime": ucdcr_folder,
+    "wikinews": {"a.csv": "url,date,title,text\nhttps://example.org/a,,Fire,Zoë's café burned.\n"},
     "rich-ere": lambda folder: releases(folder) and {},
 }
 WEBANNO = {"structure_layer": "", "location_feature": ""}

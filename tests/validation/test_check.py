@@ -316,3 +316,46 @@ def test_only_the_report_is_written_and_nothing_is_printed(corpus, tmp_path, mon
     check_corpus([Document.model_validate(data) for data in corpus], DEFAULTS, Path("out"))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["out", "report.md"]
     assert capfd.readouterr() == ("", "")
+
+
+def from_source(source, articles, **declared):
+    return [
+        data | {"label_scheme": {"source": source, "links": "document", **declared}}
+        for data in articles
+    ]
+
+
+def test_a_large_sound_source_does_not_hide_one_that_lost_its_links(corpus, faults):
+    lost = [article("lost", "train", clusters=["x", "y", "z"])]
+    failed = faults(from_source("good", corpus) + from_source("bad", lost))
+    assert failed == {
+        "At least 5% of a split's mentions corefer": [
+            "split train of source 'bad': 0 of 3 mentions (0.0%) corefer."
+        ]
+    }
+
+
+def test_a_source_without_links_is_not_held_to_the_balance(corpus, check, report):
+    unlinked = [article("triggers", "train", clusters=["x", "y", "z"])]
+    counts = check(from_source("good", corpus) + from_source("triggers", unlinked, links="none"))
+    assert (counts["train"]["mentions"], counts["train"]["chains"]) == (27, 16)
+    assert "| train of source 'triggers' | 1 | - | 3 | 0 | 0 | 0 |" in report()
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("links", "collection"), ("arguments", "linked"), ("arguments", "entities")],
+)
+def test_a_source_must_have_the_labels_that_it_declares(corpus, faults, field, value):
+    assert faults(from_source("mine", corpus, **{field: value})) == {
+        "Every source has the labels that it declares": [
+            f"source 'mine' declares `{field}: {value}`, but has no such label."
+        ]
+    }
+
+
+def test_two_sources_may_share_a_text_only_within_a_split(corpus, check, faults):
+    twin = article("twin", "train") | {"text": corpus[0]["text"]}
+    check(from_source("gold", corpus) + from_source("whole", [twin]))
+    leaked = from_source("gold", corpus) + from_source("whole", [twin | {"split": "dev"}])
+    assert list(faults(leaked)) == ["No text is in two splits"]
