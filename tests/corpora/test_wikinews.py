@@ -4,7 +4,8 @@ from evcoref.corpora import read_corpus
 from evcoref.errors import InputError
 
 HEADER = b"url,date,title,text\n"
-ROW = b'https://example.org/dike,2019-03-04,"Dike breaks, town floods","Monday \r\n\nA ""dike"" broke.\n"\n'
+ROW = b'https://example.org/dike,2019-03-04,"Dike breaks, town floods",'
+ROW += b'"Monday \r\n\nA ""dike"" broke.\n"\n'
 
 
 def read(folder, content):

@@ -100,7 +100,11 @@ def test_a_file_that_was_saved_again_reads_as_before(read, save):
 
     found = read(save)
     assert content(found) == content(read(str.encode))
-    assert [mention.text_in(found[0].text) for mention in found[0].mentions] == ["burned", "fire"]
+    first = found[0]
+    if first.mentions is None:  # A corpus without labels.
+        assert first.text == "Zoë's café burned."
+    else:
+        assert [mention.text_in(first.text) for mention in first.mentions] == ["burned", "fire"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
