@@ -9,6 +9,7 @@ stages:
     cmd: ${python} -m stages.ingest
     deps:
     - ${corpus}
+    - labels
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
     - src/evcoref/corpora/articles.py

@@ -94,7 +94,9 @@ class Run:
         files = files or {key: self._data / key for key, _ in Folder(self._data).tags()}
         params = read_params(self._project / PARAMS).model_dump(mode="json")
         labels = [source["labels"] for source in params["ingest"]["sources"] if source["labels"]]
-        files |= {f"labels: {name}": self._project / name for name in labels}
+        # `ingest` names a label file that is missing.
+        present = [name for name in labels if (self._project / name).is_file()]
+        files |= {f"labels: {name}": self._project / name for name in present}
         inputs = [{name: digest(file) for name, file in files.items()}, params]
         return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 

@@ -55,6 +55,8 @@ def _dvc_stage(stage: Stage, graph: grimp.ImportGraph) -> dict[str, Any]:
     if stage.distributed:
         command += " --processes ${processes}"
     data = ["${corpus}"] if stage.reads_source else []
+    if stage.name == "ingest":
+        data.append("labels")  # The stand-off labels that sources name.
     data += [(ARTIFACTS / name).as_posix() for name in stage.inputs]
     entry = {
         "cmd": command,

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+import yaml
 
 from evcoref.config import parse_params
 from evcoref.corpora import jsonl
@@ -90,6 +91,13 @@ def test_without_a_corpus_a_public_source_is_downloaded(tmp_path, monkeypatch):
     documents = Corpus.read(work.corpus).documents
     assert {d.id: d.split for d in documents} == {"train": "train", "val": "dev", "test": "test"}
     assert {d.label_scheme for d in documents} == {LabelScheme(source="gvc", triggers="some")}
+
+
+def test_dvc_tracks_the_label_files_of_the_news_profile():
+    tracked = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]["ingest"]["deps"]
+    sources = shipped_params()["news"]["ingest"]["sources"]
+    folders = {source["labels"].split("/")[0] for source in sources if "labels" in source}
+    assert folders == {"labels"} and "labels" in tracked
 
 
 def sizes_of_news(work):
