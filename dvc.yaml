@@ -71,6 +71,7 @@ stages:
     - src/evcoref/corpora/jsonl.py
     - src/evcoref/errors.py
     - src/evcoref/files.py
+    - src/evcoref/judges/registry.py
     - src/evcoref/pipeline/check_judge.py
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/schema/document.py
@@ -209,12 +210,12 @@ stages:
     - src/evcoref/errors.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse/model.py
-    - src/evcoref/judges/matching.py
     - src/evcoref/judges/model.py
-    - src/evcoref/judges/pairwise
+    - src/evcoref/judges/pairwise/model.py
     - src/evcoref/judges/prompt
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
+    - src/evcoref/judges/weights.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/lexical.py
     - src/evcoref/linking/neighbours.py
@@ -233,14 +234,7 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text
-    - src/evcoref/training/checkpoints.py
-    - src/evcoref/training/curves.py
-    - src/evcoref/training/loop.py
-    - src/evcoref/training/position_embeddings.py
-    - src/evcoref/training/pretrained.py
-    - src/evcoref/training/processes.py
-    - src/evcoref/training/torch_backend.py
-    - src/evcoref/training/trained.py
+    - src/evcoref/training
     - stages/__init__.py
     - stages/arguments.py
     params:
@@ -269,15 +263,14 @@ stages:
     - src/evcoref/errors.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
-    - src/evcoref/judges/inputs.py
     - src/evcoref/judges/judging.py
-    - src/evcoref/judges/matching.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise
     - src/evcoref/judges/prompt
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sampling
     - src/evcoref/judges/sides.py
+    - src/evcoref/judges/weights.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/gold.py
     - src/evcoref/linking/groups.py
@@ -303,6 +296,7 @@ stages:
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
+    - src/evcoref/training/losses.py
     - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
@@ -325,16 +319,13 @@ stages:
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
-    - src/evcoref/encoder/pair_head.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
-    - src/evcoref/judges/inputs.py
     - src/evcoref/judges/judging.py
-    - src/evcoref/judges/matching.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise
     - src/evcoref/judges/prompt
@@ -342,6 +333,7 @@ stages:
     - src/evcoref/judges/sampling/pairs.py
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/train.py
+    - src/evcoref/judges/weights.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/gold.py
     - src/evcoref/linking/groups.py
@@ -436,14 +428,13 @@ stages:
     - src/evcoref/export/quantize.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
-    - src/evcoref/judges/inputs.py
     - src/evcoref/judges/judging.py
-    - src/evcoref/judges/matching.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise
     - src/evcoref/judges/prompt
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
+    - src/evcoref/judges/weights.py
     - src/evcoref/linking
     - src/evcoref/pipeline/graphs.py
     - src/evcoref/pipeline/workspace.py
@@ -456,6 +447,7 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text
+    - src/evcoref/training/losses.py
     - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
@@ -493,14 +485,13 @@ stages:
     - src/evcoref/evaluation/tuning.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
-    - src/evcoref/judges/inputs.py
     - src/evcoref/judges/judging.py
-    - src/evcoref/judges/matching.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise
     - src/evcoref/judges/prompt
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
+    - src/evcoref/judges/weights.py
     - src/evcoref/linking
     - src/evcoref/metrics
     - src/evcoref/pipeline/evaluate.py
@@ -521,6 +512,7 @@ stages:
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
+    - src/evcoref/training/losses.py
     - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py

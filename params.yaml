@@ -216,9 +216,13 @@ kbp:
     model: allenai/longformer-large-4096
     window: 4096
     packed: true
-    epochs: 10
+    epochs: 30
     batch_size: 1
     learning_rate: 0.00001
+    warmup: 0
+    adam_beta2: 0.98
+    max_grad_norm:  # No clipping.
+    freeze_embeddings: false
     circle_weight: 1
     pair_weight: 1
     seed: 42
@@ -235,7 +239,9 @@ kbp:
     learning_rate: 0.00001
     head_learning_rate: 0.00001
     warmup: 0
-    weight_decay: 0
+    weight_decay: 0.01
+    adam_beta2: 0.98
+    max_grad_norm:  # No clipping.
     freeze_embeddings: false
     attention_dropout: true
     dev_pairs:  # All.

@@ -16,9 +16,9 @@ from evcoref.encoder.encoding import EncodedDocument, in_text_order
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.tuning import best_conll
 from evcoref.judges.judging import Judge
-from evcoref.judges.registry import load_judge
 from evcoref.judges.sampling.pairs import Pair
 from evcoref.judges.train import JudgeData, train_judge
+from evcoref.judges.weights import load_judge
 from evcoref.linking.chains import name_chains
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import Group

@@ -11,11 +11,14 @@ import grimp
 from dvc.utils.serialize import modify_yaml
 
 from evcoref.corpora import FORMATS
+from evcoref.judges.registry import JUDGES
 from evcoref.pipeline.stages import ALL_PARAMS, STAGES, Stage
 from stages import ARTIFACTS, GPU_REPOSITORY, MODEL_REPOSITORY
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = Path("src/evcoref")
+# The modules that ask the judges' registry for one part of a judge.
+_JUDGE_IMPORTERS = {"evcoref.judges.judging": "input", "evcoref.judges.weights": "model"}
 
 
 def dvc_stages() -> dict[str, Any]:
@@ -34,6 +37,9 @@ def import_graph() -> grimp.ImportGraph:
     # Registries import these by name, which grimp cannot see.
     for module in FORMATS.values():
         graph.add_import(importer="evcoref.corpora", imported=f"evcoref.corpora.{module}")
+    for judge in JUDGES.values():
+        for importer, part in _JUDGE_IMPORTERS.items():
+            graph.add_import(importer=importer, imported=f"{judge.package}.{part}")
     return graph
 
 

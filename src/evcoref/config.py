@@ -96,6 +96,9 @@ class TrainingParams(Section):
     """For the weights that the pretrained model does not have."""
     warmup: Share = 0.1
     weight_decay: NonNegativeFloat = 0.01
+    adam_beta2: Annotated[float, Field(ge=0, lt=1)] = 0.999
+    max_grad_norm: PositiveFloat | None = 1
+    """Gradients are clipped to this norm. None is no clipping."""
     freeze_embeddings: bool = True
     frozen_layers: NonNegativeInt = 0
     """How many of the lowest layers keep their pretrained weights."""

@@ -1,5 +1,5 @@
 from evcoref.config import PromptParams
-from evcoref.judges.inputs import row_builder
+from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Block
 from tests.builders.documents import marked, spelled, word_vocabulary

@@ -6,10 +6,10 @@ import pytest
 
 from evcoref.config import JudgeParams
 from evcoref.judges.judging import Judge
-from evcoref.judges.registry import load_judge
 from evcoref.judges.sampling.pairs import Pair
 from evcoref.judges.sides import Article, PairSide
 from evcoref.judges.train import JudgeData, train_judge
+from evcoref.judges.weights import load_judge
 from evcoref.runtime.bundle.parts import JudgeParts
 from evcoref.training.loop import TrainingFolders
 from evcoref.training.torch_backend import TorchBackend

@@ -9,14 +9,16 @@ from torch import tensor
 
 from evcoref.config import JudgeParams
 from evcoref.encoder.batching import stack_rows
-from evcoref.judges.inputs import row_builder
-from evcoref.judges.matching import EventPooling, Matching
-from evcoref.judges.model import Recipe
-from evcoref.judges.prompt.model import LabelWords, PromptJudge
+from evcoref.encoder.tags import IGNORED
+from evcoref.judges.prompt.labels import pair_labels
+from evcoref.judges.prompt.loss import joint_loss, mask_triggers
+from evcoref.judges.prompt.matching import EventPooling, Matching
+from evcoref.judges.prompt.model import LabelWords, PromptJudge, PromptRecipe
+from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
-from evcoref.judges.train import mask_triggers
 from evcoref.runtime.bundle.parts import JudgeParts, JudgeSpec
-from evcoref.training.losses import circle_loss, judge_loss
+from evcoref.schema.document import Mention
+from evcoref.training.losses import circle_loss
 from evcoref.training.pretrained import load_vocabulary
 from evcoref.training.torch_backend import tensors
 from tests.builders.documents import marked, word_vocabulary
@@ -38,6 +40,15 @@ def test_3_and_4_attention_pools_only_the_triggers_tokens():
     assert pooled.flatten().tolist() == pytest.approx([0.75, 1, 5, 6])
 
 
+def test_3_and_4_attention_also_pools_the_markers_around_that_trigger():
+    pooling = EventPooling(1)
+    pooling.weight.weight.data.zero_()
+    states = tensor([[[1.0], [2], [6], [99], [10], [20], [60]]])
+    assert pooling(states, tensor([[8, 1, 8, 0, 16, 2, 16]])).flatten().tolist() == pytest.approx(
+        [3, 30]
+    )
+
+
 def test_5_matching_is_the_product_and_a_cosine_for_each_perspective():
     matching = Matching(hidden=2, size=2, perspectives=2, rank=2)
     matching.project.weight.data, matching.project.bias.data = torch.eye(2), torch.zeros(2)
@@ -55,9 +66,7 @@ def judge_and_inputs(folder, **params):
     document = marked("A bomb <went off>. The <blast> killed two.")
     article = Article(document, "en", vocabulary)
     row = row_builder(params.prompt, vocabulary)(*(PairSide(article, m) for m in document.mentions))
-    judge = PromptJudge(
-        pretrained, parts, Recipe(params=params, types=("attack", "other"), depths={})
-    )
+    judge = PromptJudge(pretrained, parts, PromptRecipe(params=params, types=("attack", "other")))
     return judge.eval(), tensors(stack_rows([row], vocabulary.special), judge), vocabulary
 
 
@@ -76,8 +85,8 @@ def test_6_to_9_each_mask_is_updated_with_its_own_matching_features(tiny_model):
     judge, inputs, _ = judge_and_inputs(tiny_model("roberta"))
     seen = {}
     judge.transformer.register_forward_hook(lambda _, __, out: seen.update(states=out[0][0]))
-    for update in judge.updates.values():
-        torch.nn.init.normal_(update.weight)
+    for weight in judge.updates.parameters():
+        torch.nn.init.normal_(weight)
     answers = judge.answers(**inputs)
     h = {n: seen["states"][inputs["masks"][0] == n] for n in range(1, 6)}
     m_sem = judge.matching(judge.pooling(seen["states"][None], inputs["events"]))
@@ -87,9 +96,35 @@ def test_6_to_9_each_mask_is_updated_with_its_own_matching_features(tiny_model):
         ("argument_match", h[3], m_sem, judge.compatibility),
         ("coreference", h[1], m_sem, judge.coreference),
     ]:
-        updated = torch.cat([mask, match], -1) @ judge.updates[task].weight.T
+        update = judge.updates[task]
+        matrix = torch.cat([update.of_state.weight, update.of_features.weight], 1)
+        updated = torch.cat([mask, match], -1) @ matrix.T
         torch.testing.assert_close(answers[task], judge.head(updated) @ words.weight.T)
     torch.testing.assert_close(answers["first_type"], judge.head(h[4]) @ judge.types.weight.T)
+
+
+def test_pooling_and_matching_learn_from_the_first_step_and_at_the_heads_rate(tiny_model):
+    judge, inputs, _ = judge_and_inputs(tiny_model("roberta"))
+    judge(**inputs).logits.sum().backward()
+    new = [*judge.pooling.parameters(), *judge.matching.parameters()]
+    new.append(judge.updates["coreference"].of_features.weight)
+    assert all(weight.grad.abs().max() > 0 for weight in new)
+    assert set(judge.pretrained()).isdisjoint(new)
+
+
+@pytest.mark.parametrize(
+    ("types", "expected"),
+    [
+        (("die", "die"), (1, 1, 1)),
+        (("attack", "elect"), (0, 2, 0)),
+        (("die", None), (1, IGNORED, IGNORED)),
+    ],
+)
+def test_type_labels_know_other_types_and_missing_ones(types, expected):
+    first, second = (Mention(id="m", start=0, end=1, type=name) for name in types)
+    labels = pair_labels(first, second, True, ("attack", "die", "other"))
+    assert (labels["first_type"], labels["second_type"], labels["type_match"]) == expected
+    assert labels["coreference"] == labels["argument_match"] == 1
 
 
 def test_10_the_loss_is_a_sum_of_logs():
@@ -100,7 +135,7 @@ def test_10_the_loss_is_a_sum_of_logs():
         "argument_match": 3,
         "coreference": 1,
     }
-    found = judge_loss({task: tensor(float(loss)) for task, loss in losses.items()})
+    found = joint_loss({task: tensor(float(loss)) for task, loss in losses.items()})
     assert found.item() == pytest.approx(math.log(4 * 3 * 2))
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from evcoref.config import PromptParams
 from evcoref.errors import ConfigError
-from evcoref.judges.inputs import row_builder
 from evcoref.judges.prompt import templates
+from evcoref.judges.prompt.input import FIRST_MARKER
+from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Argument, Document, Mention
 from tests.builders.documents import marked, span_of, spelled, word_vocabulary
@@ -127,6 +128,8 @@ def test_the_event_embedding_pools_the_anchor_or_else_the_text(anchors, before):
     at = row["events"].index(1)
     assert row["events"].count(1) == 1
     assert spelled(row["input_ids"][at - 2 : at + 1], VOCABULARY) == f"{before} [E1S] suicide"
+    assert row["events"][at - 1] == row["events"][at + 1] == FIRST_MARKER
+    assert row["events"].count(FIRST_MARKER) == 2
 
 
 def test_context_grows_by_whole_sentences_around_both_mentions():

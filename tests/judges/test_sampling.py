@@ -26,7 +26,7 @@ def kept(pools=(POOL,), **params):
     ("params", "negatives"),
     [
         # Nearest other-chain mention: 0->2, 1->2, 2->1, 3->1, 4->5, 5->4.
-        ({"strategy": "corefnm", "k": 1}, {(0, 2), (1, 2), (1, 3), (4, 5)}),
+        ({"strategy": "corefnm", "k": 1}, {(0, 2), (1, 2), (4, 5)}),
         # The two nearest of 0 to 3 are one of their own chain and one of another. 4 and 5 drop.
         ({"strategy": "corefenn1", "k": 2}, {(0, 2), (0, 3), (1, 2), (1, 3)}),
         # One neighbour always agrees with itself, so every mention drops.
@@ -37,6 +37,12 @@ def kept(pools=(POOL,), **params):
 )
 def test_strategy_keeps_all_positives_and_these_negatives(params, negatives):
     assert kept(**params) == [POSITIVES | negatives]
+
+
+def test_corefnm_keeps_a_pair_only_if_its_earlier_mention_picked_the_later():
+    # 0 and 1 pick each other. 2 picks 1, which comes before it.
+    assert kept([pool([0, 10, 30], [0, 1, 2])], k=1) == [{(0, 1)}]
+    assert kept([pool([30, 10, 0], [0, 1, 2])], k=1) == [{(0, 1), (1, 2)}]
 
 
 def test_no_sampling_keeps_all_fifteen_pairs():

@@ -15,7 +15,7 @@ from evcoref.encoder.tags import (
 )
 from evcoref.encoder.triggers import find_triggers
 from evcoref.encoder.windows import cut_windows
-from evcoref.judges.inputs import row_builder
+from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
 from evcoref.schema.document import Argument, Document, Mention, Span
 from evcoref.text.tokens import SpecialIds, Vocabulary

@@ -1,5 +1,6 @@
 import subprocess
 
+import numpy as np
 import pytest
 import torch
 from torch import nn
@@ -77,6 +78,55 @@ def test_the_best_epoch_on_dev_is_kept(tmp_path):
 def test_max_steps_ends_training_inside_an_epoch(tmp_path):
     task = fit(Toy(), tmp_path, max_steps=6)
     assert (task.steps, len(task.snapshots)) == (6, 2)
+
+
+def test_checkpoints_leave_out_frozen_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+    task = Toy()
+    task.model.transformer.frozen = nn.Parameter(torch.randn(1_000_000), requires_grad=False)
+    fit(task, tmp_path, epochs=1)
+    files = [file for file in (tmp_path / "checkpoints").rglob("*") if file.is_file()]
+    assert 0 < sum(file.stat().st_size for file in files) < 200_000
+
+
+class Sloped(Toy):
+    """The loss is the head's bias times `slopes[step]`, so Adam's steps can be worked out."""
+
+    def __init__(self, slopes):
+        super().__init__()
+        self.slopes, self.biases = list(slopes), []
+
+    def forward(self, batch):
+        self.biases.append(self.model.head.bias.item())
+        unused = 0 * self.model.head.weight.sum()
+        return {"loss": self.model.head.bias.sum() * self.slopes.pop(0) + unused}
+
+    def moves(self):
+        return -np.diff([*self.biases, self.model.head.bias.item()])
+
+
+def test_the_rate_rises_and_then_falls_in_straight_lines(tmp_path):
+    task = fit(Sloped([1] * 8), tmp_path, epochs=2, warmup=0.25, head_learning_rate=0.6)
+    assert task.moves() == pytest.approx([0, 0.3, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1], abs=1e-5)
+
+
+def test_weights_decay_and_biases_do_not(tmp_path):
+    before = Toy().model.head
+    settings = {"max_steps": 1, "weight_decay": 0.5, "head_learning_rate": 1}
+    after = fit(Sloped([0]), tmp_path, **settings).model.head
+    torch.testing.assert_close(after.weight, before.weight / 2)
+    assert after.bias == before.bias
+
+
+@pytest.mark.parametrize(
+    ("norm", "beta2", "gradient"), [(1, 0.999, 1), (None, 0.999, 10), (None, 0.5, 10)]
+)
+def test_clipping_and_beta2_are_as_set(norm, beta2, gradient, tmp_path):
+    settings = {"max_steps": 2, "head_learning_rate": 1, "max_grad_norm": norm, "adam_beta2": beta2}
+    task = fit(Sloped([1, 10]), tmp_path, **settings)
+    # Adam's second step, after gradients of 1 and `gradient`, at half the rate.
+    mean, square = (0.9 + gradient) / 1.9, (beta2 + gradient**2) / (beta2 + 1)
+    assert task.moves()[1] == pytest.approx(mean / square**0.5 / 2, rel=1e-3)
 
 
 def test_divergence_stops_training(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 
 from evcoref.encoder.batching import batch_by_length, stack_rows
 from evcoref.encoder.encoding import BATCH_TOKENS, EncodedDocument
-from evcoref.judges.inputs import row_builder
+from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import Group

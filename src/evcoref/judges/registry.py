@@ -1,32 +1,59 @@
-"""Which module each kind of judge is, and a trained judge's folder."""
+"""The judges, by the name that `judge.prompt.kind` gives them. A new judge is one line here."""
 
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-from evcoref.config import JudgeParams
-from evcoref.judges.discourse.model import DiscourseJudge
-from evcoref.judges.model import JudgeModel, Recipe
-from evcoref.judges.pairwise.model import PairwiseJudge
-from evcoref.judges.prompt.model import PromptJudge
-from evcoref.runtime.bundle.parts import JudgeParts
-from evcoref.training.pretrained import blank, load_weights, save_weights
+from evcoref.config import PromptParams
+from evcoref.errors import ConfigError
 
-_RECIPE = "recipe.json"
-_MODELS: dict[str, type[JudgeModel]] = {"pairwise": PairwiseJudge, "discourse": DiscourseJudge}
-
-
-def judge_class(params: JudgeParams) -> type[JudgeModel]:
-    return _MODELS.get(params.prompt.kind, PromptJudge)
+if TYPE_CHECKING:
+    from evcoref.encoder.batching import Row
+    from evcoref.judges.model import JudgeModel
+    from evcoref.judges.sides import PairSide
+    from evcoref.text.tokens import Vocabulary
 
 
-def save_judge(model: JudgeModel, parts: JudgeParts, recipe: Recipe, folder: Path) -> None:
-    parts.save(folder)
-    (folder / _RECIPE).write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
-    save_weights(model, folder)
+@dataclass(frozen=True)
+class JudgeKind:
+    """Where a judge's two classes are. They are imported by name and only when needed, because
+    resolving uses the input builder and must not load the model's PyTorch."""
+
+    package: str
+    builder: str
+    """The class in `package`'s input.py that turns a pair of mentions into the model's inputs."""
+    model: str
+    """The `JudgeModel` in its model.py."""
 
 
-def load_judge(folder: Path, parts: JudgeParts) -> JudgeModel:
-    recipe = Recipe.model_validate_json((folder / _RECIPE).read_bytes())
-    kind = judge_class(recipe.params)
-    model = kind(blank(kind.loader, folder), parts, recipe)
-    load_weights(model, folder)
-    return model
+_PROMPT = JudgeKind("evcoref.judges.prompt", "PromptBuilder", "PromptJudge")
+
+JUDGES = {
+    "corefprompt": _PROMPT,
+    "normal": _PROMPT,
+    "connect": _PROMPT,
+    "question": _PROMPT,
+    "soft": _PROMPT,
+    "pairwise": JudgeKind("evcoref.judges.pairwise", "PairwiseBuilder", "PairwiseJudge"),
+    "discourse": JudgeKind("evcoref.judges.discourse", "DiscourseBuilder", "DiscourseJudge"),
+}
+
+
+def judge_kind(name: str) -> JudgeKind:
+    if name not in JUDGES:
+        raise ConfigError(f"unknown judge {name!r}. Choose from: {', '.join(JUDGES)}.")
+    return JUDGES[name]
+
+
+def row_builder(
+    params: PromptParams, vocabulary: "Vocabulary"
+) -> "Callable[[PairSide, PairSide], Row]":
+    """The function that turns a pair of mentions into one row of the judge's inputs."""
+    kind = judge_kind(params.kind)
+    return resolve_name(f"{kind.package}.input:{kind.builder}")(params, vocabulary)
+
+
+def model_class(name: str) -> "type[JudgeModel]":
+    kind = judge_kind(name)
+    return resolve_name(f"{kind.package}.model:{kind.model}")

@@ -8,43 +8,56 @@ from evcoref.arguments.roles import unknown_roles, with_plain_roles
 from evcoref.arguments.stored import stored_arguments, with_stored_triggers
 from evcoref.config import Params
 from evcoref.corpora import jsonl, read_corpus
-from evcoref.pipeline.workspace import Corpus, Workspace, write_json
+from evcoref.files import find_files
+from evcoref.pipeline.workspace import Corpus, Workspace, read_json, write_json
 from evcoref.schema.document import Argument, Document
 from evcoref.training.trained import trained_encoder
 
 log = logging.getLogger(__name__)
 
 Found = Sequence[Sequence[Sequence[Argument]]]
-"""For each document and each of its mentions."""
+"""The arguments of each mention of each document."""
 
 
 def arguments(params: Params, work: Workspace) -> None:
     corpus = Corpus.read(work.corpus)
-    stored: list[Document] = []
+    on_stored_triggers: list[Document] = []
     if params.arguments.stored_triggers:
         files = _read(params.arguments.stored_triggers, work)
-        stored += with_stored_triggers(corpus["test"], files)
-    documents = [*corpus.documents, *stored]
-    found = _EXTRACTORS[params.arguments.extractor](documents, params, work)
-    raw = list(map(_with, documents, found))
-    if unknown := unknown_roles(raw):
+        on_stored_triggers += with_stored_triggers(corpus["test"], files)
+    documents = [*corpus.documents, *on_stored_triggers]
+
+    extractor = params.arguments.extractor
+    if extractor == "encoder" and not read_json(work.has_judge):
+        extractor = "none"  # Only a judge's training needs them. `evaluate` predicts its own.
+    found = _EXTRACTORS[extractor](documents, params, work)
+    with_all_roles = list(map(_with_arguments, documents, found))
+    if unknown := unknown_roles(with_all_roles):
         log.warning("arguments with an unknown role are left out: %s", dict(unknown))
-    plain = [_with(d, [with_plain_roles(m.arguments) for m in d.mentions or ()]) for d in raw]
-    on_gold = plain[: len(corpus.documents)]
-    jsonl.write(work.arguments, on_gold)
-    jsonl.write(work.stored_triggers, plain[len(corpus.documents) :])
-    roles = Counter(a.role for d in on_gold for m in d.mentions or () for a in m.arguments)
+    results = list(map(_with_plain_roles, with_all_roles))
+
+    on_gold_triggers = results[: len(corpus.documents)]
+    jsonl.write(work.arguments, on_gold_triggers)
+    jsonl.write(work.stored_triggers, results[len(corpus.documents) :])
+    mentions = (mention for document in on_gold_triggers for mention in document.mentions or ())
+    roles = Counter(argument.role for mention in mentions for argument in mention.arguments)
     write_json(work.metrics("arguments"), {**roles, "unknown_role": unknown.total()})
 
 
-def _with(document: Document, found: Sequence[Sequence[Argument]]) -> Document:
+def _with_arguments(document: Document, found: Sequence[Sequence[Argument]]) -> Document:
     pairs = zip(document.mentions or (), found, strict=True)
     return document.replace(mentions=tuple(m.replace(arguments=tuple(own)) for m, own in pairs))
 
 
+def _with_plain_roles(document: Document) -> Document:
+    mapped = [with_plain_roles(mention.arguments) for mention in document.mentions or ()]
+    return _with_arguments(document, mapped)
+
+
 def _read(names: Sequence[str], work: Workspace) -> Iterator[Document]:
-    for name in names:
-        yield from read_corpus("corefprompt", [work.in_source(name)])
+    """Each file apart, because two may hold one document, with gold and with predicted triggers."""
+    for file in find_files([work.in_source(name) for name in names], *jsonl.SUFFIXES):
+        yield from read_corpus("corefprompt", [file])
 
 
 def _encoder(documents: Sequence[Document], params: Params, work: Workspace) -> Found:

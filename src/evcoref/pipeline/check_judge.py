@@ -5,8 +5,11 @@ nothing when there is no judge, and do not run again when only the judge's param
 """
 
 from evcoref.config import Params
+from evcoref.judges.registry import judge_kind
 from evcoref.pipeline.workspace import Workspace, write_json
 
 
 def check_judge(params: Params, work: Workspace) -> None:
+    if params.judge:
+        judge_kind(params.judge.prompt.kind)
     write_json(work.has_judge, params.judge is not None)

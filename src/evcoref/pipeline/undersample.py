@@ -6,18 +6,24 @@ import numpy as np
 
 from evcoref.config import Params, UndersampleParams
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
+from evcoref.files import replacing
 from evcoref.judges.judging import uncertain
 from evcoref.judges.sampling import strategies
 from evcoref.judges.sampling.pairs import Pair, write_pairs
 from evcoref.judges.sampling.statistics import pair_statistics
 from evcoref.linking.gold import chain_numbers, has_chains
 from evcoref.linking.groups import related, score_groups
-from evcoref.pipeline.workspace import Corpus, Workspace, write_json
+from evcoref.pipeline.workspace import Corpus, Workspace, read_json, write_json
 from evcoref.schema.document import Document
 from evcoref.training.trained import trained_encoder
 
 
 def undersample(params: Params, work: Workspace) -> None:
+    if not read_json(work.has_judge):
+        with replacing(work.pairs) as empty:
+            empty.mkdir()
+        write_json(work.metrics("undersample"), {})
+        return
     corpus = Corpus.read(work.corpus)
     with trained_encoder(work.encoder) as reader:
         train, statistics = _sample(corpus["train"], reader, params.undersample)

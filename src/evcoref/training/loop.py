@@ -1,18 +1,20 @@
-"""The one training loop."""
+"""The training loop that every model uses."""
 
 import logging
 import math
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import torch
 from accelerate import Accelerator
 from torch import Tensor, nn
 from tqdm import tqdm
+from transformers import get_linear_schedule_with_warmup
 
 from evcoref.config import TrainingParams
 from evcoref.errors import ConfigError
@@ -35,7 +37,7 @@ class Task(nn.Module):
         """Called once, on the training device, before the first step."""
 
     def batches(self, rng: random.Random) -> Sequence[Any]:
-        """One epoch."""
+        """The batches of one epoch."""
         raise NotImplementedError
 
     def dev_score(self) -> float:
@@ -43,6 +45,7 @@ class Task(nn.Module):
         raise NotImplementedError
 
     def pretrained(self) -> list[nn.Parameter]:
+        """The weights that train at `learning_rate`. The rest train at `head_learning_rate`."""
         return list(self.model.transformer.parameters())
 
 
@@ -56,6 +59,39 @@ class TrainingFolders:
     @classmethod
     def of(cls, root: Path, name: str) -> "TrainingFolders":
         return cls(root / "checkpoints" / name, root / "curves" / name)
+
+
+class _Step(NamedTuple):
+    epoch: int
+    batches: Sequence[Any]
+    """One for each process. An epoch's last step may have fewer."""
+
+
+@dataclass
+class _Progress:
+    """How far training is. Accelerate saves it with the model and the optimizer."""
+
+    steps_done: int = 0
+    epochs: list[dict[str, float]] = field(default_factory=list)
+    """The mean losses and the dev score of each finished epoch."""
+    losses: list[dict[str, float]] = field(default_factory=list)
+    """Of each step of the current epoch."""
+
+    def end_epoch(self, dev_score: float) -> bool:
+        """Returns whether no earlier epoch scored better."""
+        is_best = all(dev_score >= epoch["dev/score"] for epoch in self.epochs)
+        means = {
+            f"train/{name}": fmean(row[name] for row in self.losses) for name in self.losses[0]
+        }
+        self.epochs.append({**means, "dev/score": dev_score})
+        self.losses = []
+        return is_best
+
+    def state_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
 
 
 def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Path) -> None:
@@ -74,77 +110,82 @@ def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Pa
     with accelerator.autocast():
         task.begin()
     steps = _steps(task, params, processes)
+    optimizer = _optimizer(task, params)
+    # Not given to `prepare`, which would advance it once for each process.
+    schedule = get_linear_schedule_with_warmup(
+        optimizer, int(params.warmup * len(steps)), len(steps)
+    )
     # This also gives every process the first one's weights and buffers.
-    prepared, optimizer = accelerator.prepare(task, _optimizer(task, params))
-    trained = {name: weight for name, weight in task.named_parameters() if weight.requires_grad}
+    prepared, optimizer = accelerator.prepare(task, optimizer)
+    progress = _Progress()
+    accelerator.register_for_checkpointing(schedule, progress)
+    if checkpoints.load_last(accelerator):
+        log.info("resuming from step %d of %d", progress.steps_done, len(steps))
 
-    first, history = 0, []
-    losses: list[dict[str, float]] = []
-    last, best = f"last-{processes}", f"best-{processes}"  # Another number takes other steps.
-    if state := checkpoints.load(last):
-        task.load_state_dict(state["weights"], strict=False)
-        optimizer.load_state_dict(state["optimizer"])
-        first, history, losses = state["step"], state["history"], state["losses"]
-        log.info("resuming from step %d of %d", first, len(steps))
-    saved = time.monotonic()
-    left = range(first, len(steps))
-    bar = tqdm(left, initial=first, total=len(steps), mininterval=2, disable=rank > 0)
-    for step in bar:
-        epoch, batches = steps[step]
+    last_saved, first = time.monotonic(), progress.steps_done
+    remaining = range(first, len(steps))
+    bar = tqdm(remaining, initial=first, total=len(steps), mininterval=2, disable=rank > 0)
+    for number in bar:
+        epoch, batches = steps[number]
         # A seed for each step makes a resumed run the same as an unbroken one.
-        torch.manual_seed(params.seed * 1_000_003 + step * processes + rank)
+        torch.manual_seed(params.seed * 1_000_003 + number * processes + rank)
         task.train()
-        for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * _schedule(step, len(steps), params.warmup)
-        means = _backward(prepared, batches, accelerator)
-        if not math.isfinite(means["loss"]):
-            raise ConfigError(f"training diverged at step {step}. Lower the learning rate.")
-        accelerator.clip_grad_norm_(trained.values(), 1.0)
+        losses = _backward(prepared, batches, accelerator)
+        if not math.isfinite(losses["loss"]):
+            raise ConfigError(f"training diverged at step {number}. Lower the learning rate.")
+        if params.max_grad_norm:
+            accelerator.clip_grad_norm_(task.parameters(), params.max_grad_norm)
         optimizer.step()
+        schedule.step()
         optimizer.zero_grad()
-        if rank > 0:
+        if rank > 0:  # The first process alone scores and saves.
             continue
 
-        losses.append(means)
-        bar.set_postfix(epoch=epoch + 1, loss=f"{means['loss']:.3f}", refresh=False)
-        if step + 1 == len(steps) or steps[step + 1][0] != epoch:
-            task.eval()
-            with torch.no_grad(), accelerator.autocast():
-                score = float(task.dev_score())
+        progress.steps_done += 1
+        progress.losses.append(losses)
+        bar.set_postfix(epoch=epoch + 1, loss=f"{losses['loss']:.3f}", refresh=False)
+        ends_epoch = number + 1 == len(steps) or steps[number + 1].epoch != epoch
+        if ends_epoch:
+            score = _dev_score(task, accelerator)
             log.info("epoch %d: dev score %.2f", epoch + 1, score)
-            if all(score >= past["dev/score"] for past in history):
-                checkpoints.save(best, trained)
-            history.append({**_means(losses), "dev/score": score})
-            losses = []
-            draw_curves(history, curves)
-        if time.monotonic() - saved > CHECKPOINT_SECONDS:
-            progress = {"step": step + 1, "history": history, "losses": losses}
-            state = {"weights": trained, "optimizer": optimizer.state_dict(), **progress}
-            checkpoints.save(last, state)
-            saved = time.monotonic()
+            if progress.end_epoch(score):
+                checkpoints.save_best(task, accelerator)
+            draw_curves(progress.epochs, curves)
+        if time.monotonic() - last_saved > CHECKPOINT_SECONDS:
+            checkpoints.save_last(accelerator)
+            last_saved = time.monotonic()
     leave(accelerator)
-    task.load_state_dict(checkpoints.load(best) or {}, strict=False)
+    checkpoints.load_best(task, accelerator)
     task.cpu().eval()
 
 
-def _steps(task: Task, params: TrainingParams, processes: int) -> list[tuple[int, Sequence[Any]]]:
-    """The epoch and the batches of each step. An epoch's last step may have too few."""
-    epochs = [task.batches(random.Random(f"{params.seed}/{n}")) for n in range(params.epochs)]
-    return [
-        (epoch, batches[first : first + processes])
-        for epoch, batches in enumerate(epochs)
-        for first in range(0, len(batches), processes)
-    ][: params.max_steps]
+def _steps(task: Task, params: TrainingParams, processes: int) -> list[_Step]:
+    steps = []
+    for epoch in range(params.epochs):
+        batches = task.batches(random.Random(f"{params.seed}/{epoch}"))
+        for first in range(0, len(batches), processes):
+            steps.append(_Step(epoch, batches[first : first + processes]))
+    return steps[: params.max_steps]
 
 
-def _backward(model: nn.Module, batches: Sequence[Any], team: Accelerator) -> dict[str, float]:
+def _backward(
+    model: nn.Module, batches: Sequence[Any], accelerator: Accelerator
+) -> dict[str, float]:
     """Leave in every process the mean gradient over `batches`, and return their mean losses."""
+    rank = accelerator.process_index
     # All must take part in the exchange, so one that has no batch repeats another's at no weight.
-    share = 1 / len(batches) if team.process_index < len(batches) else 0
-    named: dict[str, Tensor] = model(batches[team.process_index % len(batches)])
-    team.backward(named["loss"] * (share * team.num_processes))
-    shares = torch.stack([loss.detach().float() for loss in named.values()]) * share
-    return dict(zip(named, team.reduce(shares, "sum").tolist(), strict=True))
+    weight = 1 / len(batches) if rank < len(batches) else 0
+    losses: dict[str, Tensor] = model(batches[rank % len(batches)])
+    # The exchange divides by the number of processes.
+    accelerator.backward(losses["loss"] * (weight * accelerator.num_processes))
+    weighted = torch.stack([loss.detach().float() for loss in losses.values()]) * weight
+    return dict(zip(losses, accelerator.reduce(weighted, "sum").tolist(), strict=True))
+
+
+def _dev_score(task: Task, accelerator: Accelerator) -> float:
+    task.eval()
+    with torch.no_grad(), accelerator.autocast():
+        return float(task.dev_score())
 
 
 def _freeze(transformer: Any, params: TrainingParams) -> None:
@@ -157,19 +198,15 @@ def _freeze(transformer: Any, params: TrainingParams) -> None:
 
 
 def _optimizer(task: Task, params: TrainingParams) -> torch.optim.Optimizer:
+    """AdamW. Biases and layer norms, which are the weights of one dimension, do not decay."""
     pretrained = set(task.pretrained())
+    by_setting: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for weight in task.parameters():
+        rate = params.learning_rate if weight in pretrained else params.head_learning_rate
+        decay = params.weight_decay if weight.ndim > 1 else 0.0
+        by_setting.setdefault((rate, decay), []).append(weight)
     groups = [
-        {"params": [w for w in task.parameters() if (w in pretrained) == old], "peak": rate}
-        for old, rate in ((True, params.learning_rate), (False, params.head_learning_rate))
+        {"params": weights, "lr": rate, "weight_decay": decay}
+        for (rate, decay), weights in by_setting.items()
     ]
-    return torch.optim.AdamW(groups, weight_decay=params.weight_decay, fused=True)
-
-
-def _schedule(step: int, steps: int, warmup: float) -> float:
-    """Up in a straight line, then down to zero."""
-    rise = warmup * steps
-    return (step + 1) / rise if step + 1 < rise else min(1, (steps - step) / max(steps - rise, 1))
-
-
-def _means(losses: list[dict[str, float]]) -> dict[str, float]:
-    return {f"train/{name}": sum(row[name] for row in losses) / len(losses) for name in losses[0]}
+    return torch.optim.AdamW(groups, betas=(0.9, params.adam_beta2), fused=True)

@@ -30,18 +30,6 @@ def pair_loss(logits: Tensor, pairs: Mapping[str, Tensor]) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, labels, weights / weights.mean())
 
 
-def judge_loss(losses: Mapping[str, Tensor]) -> Tensor:
-    """Equation 10 over the event type, compatibility and coreference losses.
-
-    A judge with one task has nothing to balance, and keeps its plain loss.
-    """
-    if len(losses) == 1:
-        return losses["coreference"]
-    kinds = ("first_type", "second_type"), ("type_match", "argument_match"), ("coreference",)
-    present = ([losses[task] for task in tasks if task in losses] for tasks in kinds)
-    return torch.stack([torch.stack(kind).mean() for kind in present if kind]).log1p().sum()
-
-
 def label_loss(logits: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
     """Mean cross entropy over the places that have a label; zero if none has."""
     total = functional.cross_entropy(

@@ -10,7 +10,7 @@ from torch import nn
 
 from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.encoder.model import Encoder
-from evcoref.judges.registry import load_judge
+from evcoref.judges.weights import load_judge
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.training.torch_backend import TorchBackend, best_device, has_bf16
 

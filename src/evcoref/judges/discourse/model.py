@@ -1,16 +1,33 @@
 """The judge of De Langhe, De Clercq and Hoste 2023. With no structure it is their baseline."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 from torch import Tensor, nn
 
+from evcoref.config import JudgeParams
 from evcoref.judges.model import JudgeModel, Recipe
 from evcoref.runtime.bundle.parts import JudgeParts
+from evcoref.schema.document import Document
+from evcoref.text.discourse_positions import depths
 from evcoref.training.position_embeddings import PlaceEmbeddings
 
 
+class DiscourseRecipe(Recipe):
+    depths: dict[str, int]
+    """For each kind of discourse position, how many values training has seen."""
+
+    @classmethod
+    def of(cls, params: JudgeParams, train: Sequence[Document]) -> Self:
+        return cls(params=params, depths=depths(train, params.prompt.structure))
+
+
 class DiscourseJudge(JudgeModel):
-    def __init__(self, pretrained: Any, parts: JudgeParts, recipe: Recipe) -> None:
+    """Adds discourse embeddings to the word embeddings, and classifies the first token's state."""
+
+    recipe_class = DiscourseRecipe
+
+    def __init__(self, pretrained: Any, parts: JudgeParts, recipe: DiscourseRecipe) -> None:
         super().__init__(pretrained, parts, recipe)
         size = self.transformer.get_input_embeddings().embedding_dim
         self.places = PlaceEmbeddings(recipe.depths, size)

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from evcoref.judges.matching import EventPooling
 from evcoref.judges.model import JudgeModel, Recipe
+from evcoref.judges.prompt.matching import EventPooling
 from evcoref.runtime.bundle.parts import JudgeParts
 
 

@@ -1,7 +1,8 @@
 """Which tokens around two mentions go into a prompt."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, zip_longest
+from itertools import chain, zip_longest
 from typing import TypeVar
 
 from evcoref.judges.sides import Article, PairSide
@@ -10,48 +11,62 @@ T = TypeVar("T")
 
 
 def choose_context(first: PairSide, second: PairSide, budget: int) -> dict[Article, list[int]]:
-    """At most `budget` tokens: the triggers, their sentences outwards from them, and then whole
-    sentences around both for as long as they fit."""
-    kept: dict[tuple[Article, int], None] = {}
-    for place in _in_turn(_own_sentence(first), _own_sentence(second)):
+    """The indices of at most `budget` tokens, for each article.
+
+    First come the triggers, then the rest of their sentences from the triggers outwards, and then
+    whole sentences before and after both mentions for as long as they fit.
+    """
+    kept: set[tuple[Article, int]] = set()
+    for token in _alternate(_outwards_from_trigger(first), _outwards_from_trigger(second)):
         if len(kept) == budget:
             break
-        kept[place] = None
-    growing = [
-        (event.article, _sentences(event, step)) for step in (-1, 1) for event in (first, second)
-    ]
-    while growing and len(kept) < budget:
-        article, sentences = growing.pop(0)
-        sentence = next(sentences, None)
+        kept.add(token)
+
+    # Four directions take turns. One drops out at the first sentence that does not fit.
+    directions = deque(
+        (event.article, sentences(event))
+        for sentences in (_sentences_before, _sentences_after)
+        for event in (first, second)
+    )
+    while directions and len(kept) < budget:
+        article, remaining = directions.popleft()
+        sentence = next(remaining, None)
         if sentence is None or len(sentence) > budget:
             continue
-        new = [(article, token) for token in sentence if (article, token) not in kept]
+        new = {(article, index) for index in sentence} - kept
         if len(kept) + len(new) <= budget:
-            kept |= dict.fromkeys(new)
-            growing.append((article, sentences))
+            kept |= new
+            directions.append((article, remaining))
     return {
-        article: sorted(token for home, token in kept if home is article)
+        article: sorted(index for source, index in kept if source is article)
         for article in (first.article, second.article)
     }
 
 
 def own_sentences(event: PairSide) -> range:
+    """The token indices of the sentence, or sentences, that the trigger lies in."""
     return event.article.tokens.sentences_around(range(event.trigger[0], event.trigger[-1] + 1))
 
 
-def _own_sentence(event: PairSide) -> Iterator[tuple[Article, int]]:
+def _outwards_from_trigger(event: PairSide) -> Iterator[tuple[Article, int]]:
     start, sentence = event.trigger[0], own_sentences(event)
-    around = _in_turn(range(start - 1, sentence.start - 1, -1), range(start + 1, sentence.stop))
-    return ((event.article, token) for token in chain(event.trigger, around))
+    leftwards, rightwards = reversed(range(sentence.start, start)), range(start + 1, sentence.stop)
+    indices = chain(event.trigger, _alternate(leftwards, rightwards))
+    return ((event.article, index) for index in indices)
 
 
-def _sentences(event: PairSide, step: int) -> Iterator[range]:
+def _sentences_before(event: PairSide) -> Iterator[range]:
+    """The nearest first."""
     tokens = event.article.tokens
-    for number in count(tokens.sentence_of(event.trigger[0 if step < 0 else -1]) + step, step):
-        if not 0 <= number < len(tokens.sentences) - 1:
-            return
-        yield tokens.sentence(number)
+    return map(tokens.sentence, reversed(range(tokens.sentence_of(event.trigger[0]))))
 
 
-def _in_turn(one: Iterable[T], other: Iterable[T]) -> Iterator[T]:
+def _sentences_after(event: PairSide) -> Iterator[range]:
+    tokens = event.article.tokens
+    sentence_count = len(tokens.sentences) - 1  # It holds their boundaries.
+    return map(tokens.sentence, range(tokens.sentence_of(event.trigger[-1]) + 1, sentence_count))
+
+
+def _alternate(one: Iterable[T], other: Iterable[T]) -> Iterator[T]:
+    """An item of each in turn, and then the rest of the longer."""
     return (item for pair in zip_longest(one, other) for item in pair if item is not None)

@@ -23,9 +23,11 @@ ANCHOR_PLACES = " at", ""
 class Template:
     before: str = ""
     after: str = ""
+    """These two go before and after the documents' text."""
     markers: bool = True
-    """Around the triggers in the text."""
+    """Whether the triggers in that text are marked."""
     anchors: bool = False
+    """Whether ANCHOR follows each trigger's sentence."""
     answers: tuple[str, str] = ("different", "same")
     """What the label words for "no" and "yes" at `{coreference}` start out as."""
 
@@ -55,7 +57,6 @@ TEMPLATES = {
     "soft": Template(
         "In the following text, {L1}{first}{L2}{L3}{second}{L4}{L5}{coreference}{L6}:"
     ),
-    "pairwise": Template(markers=False),
 }
 
 
@@ -64,8 +65,11 @@ def template_for(params: PromptParams) -> Template:
     template = TEMPLATES[params.kind]
     if not template.anchors:
         return template
-    tasks = ["{type_match} event type"] * params.type_task
-    tasks += ["{argument_match} participants"] * params.argument_task
+    tasks = []
+    if params.type_task:
+        tasks.append("{type_match} event type")
+    if params.argument_task:
+        tasks.append("{argument_match} participants")
     reasoning = f" have {' and '.join(tasks)}, so they" if tasks else ""
     return replace(
         template,

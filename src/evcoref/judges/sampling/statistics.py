@@ -12,17 +12,18 @@ LONG_CHAIN = 10
 
 def pair_statistics(pools: Sequence[Pool], pairs: Sequence[Ints]) -> dict[str, float]:
     """Pair counts, and the percentage of the non-coreferent pairs that is of each kind."""
-    sizes = np.concatenate(
-        [
-            pool.coreferent.sum(axis=1)[kept[~pool.coreferent[*kept.T]]]
-            for pool, kept in zip(pools, pairs, strict=True)
-        ]
-    )  # [non-coreferent pairs, 2]: the lengths of their two chains.
-    singleton = sizes.min(axis=1) == 1
-    long = ~singleton & (sizes.max(axis=1) > LONG_CHAIN)
+    by_pool = []
+    for pool, kept in zip(pools, pairs, strict=True):
+        chain_length = pool.coreferent.sum(axis=1)
+        negatives = kept[~pool.coreferent[kept[:, 0], kept[:, 1]]]
+        by_pool.append(chain_length[negatives])
+    lengths = np.concatenate(by_pool)  # [non-coreferent pairs, 2]: the lengths of their chains.
+    singleton = lengths.min(axis=1) == 1
+    long = ~singleton & (lengths.max(axis=1) > LONG_CHAIN)
     kinds = {"singleton": singleton, "long": long, "short": ~singleton & ~long}
-    total = sum(map(len, pairs))
+    total, non_coref = sum(map(len, pairs)), len(lengths)
     shares = {
-        name: round(100 * int(is_.sum()) / max(len(sizes), 1), 1) for name, is_ in kinds.items()
+        name: round(100 * int(is_of_kind.sum()) / max(non_coref, 1), 1)
+        for name, is_of_kind in kinds.items()
     }
-    return {"coref": total - len(sizes), "non_coref": len(sizes), "all": total, **shares}
+    return {"coref": total - non_coref, "non_coref": non_coref, "all": total, **shares}

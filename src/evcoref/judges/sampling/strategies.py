@@ -1,4 +1,4 @@
-"""The paper's strategies. Each keeps all coreferent pairs, and they differ in the others."""
+"""Undersampling strategies. All keep every coreferent pair; they differ in the other pairs."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evcoref.config import UndersampleParams
 from evcoref.text.tokens import Floats, Ints
 
-Table = NDArray[np.bool_]  # [mentions, mentions]
+Table = NDArray[np.bool_]  # [mentions, mentions]: which pairs are chosen
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Pool:
     embeddings: Floats
     """Unit rows."""
     chains: Ints
+    """The number of each mention's gold chain."""
 
     @property
     def coreferent(self) -> Table:
@@ -34,10 +35,11 @@ class Pool:
 
 def undersample(pools: Sequence[Pool], params: UndersampleParams) -> list[Ints]:
     """For each pool, the pairs (i < j) to train on."""
-    kept = _STRATEGIES[params.strategy](pools, params)
+    chosen = _STRATEGIES[params.strategy](pools, params)
+    # Only the upper triangle counts: a pair is kept if the row of its earlier mention has it.
     return [
-        np.argwhere(np.triu(table | table.T | pool.coreferent, 1))
-        for pool, table in zip(pools, kept, strict=True)
+        np.argwhere(np.triu(table | pool.coreferent, 1))
+        for pool, table in zip(pools, chosen, strict=True)
     ]
 
 
@@ -47,13 +49,14 @@ def _everything(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Ta
 
 def _random(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Table]:
     """As many other pairs as there are coreferent ones, drawn from the whole split."""
-    counts = np.array([(~pool.coreferent).sum() // 2 for pool in pools])
+    negatives = np.array([(~pool.coreferent).sum() // 2 for pool in pools])
     positives = sum(np.triu(pool.coreferent, 1).sum() for pool in pools)
     rng = np.random.default_rng(params.seed)
-    shares = rng.multivariate_hypergeometric(counts, min(positives, counts.sum()))
-    for pool, share in zip(pools, shares, strict=True):
+    drawn_by_pool = rng.multivariate_hypergeometric(negatives, min(positives, negatives.sum()))
+    for pool, drawn in zip(pools, drawn_by_pool, strict=True):
+        candidates = np.flatnonzero(np.triu(~pool.coreferent))
         table = np.zeros_like(pool.coreferent)
-        table.flat[rng.choice(np.flatnonzero(np.triu(~pool.coreferent)), share, False)] = True
+        table.flat[rng.choice(candidates, drawn, replace=False)] = True
         yield table
 
 
@@ -70,7 +73,8 @@ def _corefenn2(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Tab
 
 
 def _corefnm(pools: Sequence[Pool], params: UndersampleParams) -> Iterator[Table]:
-    """Each mention with the k most similar mentions that it does not corefer with."""
+    """Each mention picks the k most similar mentions that it does not corefer with. As in the
+    authors' code, a pair is kept only if its earlier mention picked the later one."""
     return (pool.most_similar(params.k, ~pool.coreferent) for pool in pools)
 
 

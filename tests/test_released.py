@@ -1,0 +1,54 @@
+"""What earlier releases stored still opens, and still gives the results that it gave."""
+
+import shutil
+
+import pytest
+
+from evcoref import Resolver, list_events
+from evcoref.corpora import jsonl
+from evcoref.registry.folder import Folder
+from evcoref.registry.registry import Registry
+
+
+@pytest.fixture(params=["6152bcd"])
+def release(request, reference_data):
+    """A folder with a `bundle`, a `registry` that holds it, and the bundle's `resolved.jsonl`."""
+    return reference_data / "released" / request.param
+
+
+@pytest.fixture
+def result(release):
+    return list(jsonl.read([release / "resolved.jsonl"]))
+
+
+def mentions(documents):
+    fields = {"id", "start", "end", "trigger", "type", "arguments", "cluster"}
+    return [[m.model_dump(include=fields) for m in d.mentions] for d in documents]
+
+
+def confidences(documents):
+    return [mention.confidence for document in documents for mention in document.mentions]
+
+
+def assert_gives(bundle, result):
+    raw = [{"id": document.id, "text": document.text} for document in result]
+    resolved = Resolver.load(bundle).resolve(raw, "collection")
+    assert mentions(resolved) == mentions(result)
+    # They are rounded to two places, and int8 arithmetic differs a little between processors.
+    assert confidences(resolved) == pytest.approx(confidences(result), abs=0.02)
+
+
+def test_the_result_opens_and_lists_its_events(result):
+    chains = {mention.cluster for document in result for mention in document.mentions}
+    assert len(list_events(result)) == len(chains) > 1
+
+
+def test_the_bundle_gives_the_stored_result(release, result):
+    assert_gives(release / "bundle", result)
+
+
+def test_the_registrys_live_version_gives_the_stored_result(release, result, tmp_path):
+    registry = Registry(Folder(shutil.copytree(release / "registry", tmp_path / "registry")))
+    assert [version.number for version in registry.versions()] == [registry.pointer().live]
+    with registry.pulled(registry.pointer().live) as bundle:
+        assert_gives(bundle, result)
