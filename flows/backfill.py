@@ -15,7 +15,9 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.states import Completed, Failed, State
 from pydantic import PositiveInt
 
+from evcoref.cli.convert import field_option
 from evcoref.cli.output import among_inputs, lies_in, output_format, output_options, protect
+from evcoref.cli.set_aside import SetAside
 from evcoref.cli.terminal import emit, plain_messages
 from evcoref.corpora import WRITERS, articles, write_corpus
 from evcoref.errors import ConfigError, EvcorefError, ServerError
@@ -45,19 +47,23 @@ def backfill(
     scheduler: str | None = None,
     workers: PositiveInt | None = None,
     shard_size: PositiveInt = SHARD_SIZE,
+    fields: dict[str, str] | None = None,
 ) -> State:
     """Write what `evcoref resolve` would. After a failure, the same call goes on from there."""
     try:
         to = _checked_format(inputs, model, out, to)
-        files = articles.find(inputs)
+        set_aside = SetAside()
+        documents = articles.read(inputs, fields=fields, on_error=set_aside)
         with work_folder(work or out.parent, out) as folder:
             job = Job(folder, model, scope)
-            shards = job.split(articles.read_ahead(files), shard_size)
+            shards = job.split(documents, shard_size, set_aside)
             left = [shard for shard in shards if not shard.result.exists()]
             log.info("%d of %d shards to do, in %s", len(left), len(shards), folder)
             if left:
                 _work_through(left, scheduler, min(workers or usable_cores(), len(left)))
-            emit(write_corpus(to, job.merge(shards), scope=scope, separator=separator), out)
+            results = set_aside.counting(job.merge(shards, set_aside))
+            emit(write_corpus(to, results, scope=scope, separator=separator), out)
+        set_aside.fail_if_any()
     except (EvcorefError, OSError, click.UsageError) as error:
         return Failed(message=str(error), data=error)
     return Completed(message=f"Wrote {out} from {len(shards):,} shards.")
@@ -91,6 +97,7 @@ def _work_through(shards: list[Shard], scheduler: str | None, workers: int) -> N
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=Path)
 @click.option("--model", metavar="DIR", type=Path, required=True, help="A bundle.")
 @click.option("--scope", type=click.Choice(get_args(Scope)), default="document", show_default=True)
+@field_option
 @output_options
 @click.option("--work", metavar="DIR", type=Path, help="For the shards. Default: beside --out.")
 @click.option("--scheduler", metavar="ADDRESS", help="Dask's. Default: a cluster on this machine.")
@@ -105,6 +112,7 @@ def main(**options: Any) -> None:
         raise click.UsageError("give --out FILE.")
     if options["scheduler"] and options["workers"]:
         raise click.UsageError("--workers is for a local cluster. Leave it out with --scheduler.")
+    logging.getLogger("evcoref").propagate = False  # Or Prefect would print each warning again.
     with plain_messages(), ExitStack() as running:
         if not PREFECT_API_URL.value():
             if options["scheduler"]:

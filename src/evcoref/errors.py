@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,15 @@ class EvcorefError(Exception):
 
 class InputError(EvcorefError, ValueError):
     """A document, corpus or request is malformed, or past a stated limit."""
+
+
+OnError = Callable[[InputError], object]
+"""Told of each article that is set aside, so that a run over many can finish."""
+
+
+def reraise(error: InputError) -> None:
+    """The `OnError` that ends the run."""
+    raise error
 
 
 class ConfigError(EvcorefError, ValueError):

@@ -12,6 +12,7 @@ import pytest
 from evcoref import Resolver
 from evcoref.corpora import WRITERS, write_corpus
 from tests.builders.documents import marked
+from tests.builders.mixed_articles import CAUSES, GOOD, MIXED
 from tests.cli.running import command, evcoref, records
 
 TEXT = "🔥 Zoë's café: the fire spread.\r\nThe fire killed two."
@@ -51,17 +52,37 @@ def test_skipped_files_and_linked_folders_are_named(resolve):
     assert len(records(done.stdout_bytes)) == 2
 
 
-def test_a_table_of_articles_is_not_taken_for_one_article(resolve):
-    Path("all.csv").write_text("id,text\n1,Fire\n2,Flood\n")
-    assert "all.csv: .csv files are not read" in resolve("all.csv", code=1).stderr
+def test_a_table_is_read_by_the_users_own_columns(resolve):
+    Path("all.csv").write_text("key,body\n7,Fire\n8,Flood\n")
+    done = resolve("all.csv", "--field", "text=body", "--field", "id=key")
+    found = [(d["id"], d["text"], d["body"], d["language"]) for d in records(done.stdout_bytes)]
+    assert found == [("7", "Fire", "Fire", "en"), ("8", "Flood", "Flood", "en")]
 
 
-def test_every_unreadable_file_is_named_before_any_output(resolve):
-    Path("news/x.txt").write_bytes("One\ncafé".encode("cp1252"))
+@pytest.mark.parametrize("scope", ["document", "collection"])
+@pytest.mark.parametrize("source", ["in.jsonl", "-"])
+def test_a_run_finishes_and_names_each_article_that_it_sets_aside(resolve, scope, source):
+    Path("in.jsonl").write_text(MIXED)
+    done = resolve(source, "--scope", scope, "--out", "out.jsonl", input=MIXED, code=1)
+    assert Path("out.jsonl").read_bytes() == resolve("-", "--scope", scope, input=GOOD).stdout_bytes
+    *named, summary = done.stderr.splitlines()
+    assert len(named) == len(CAUSES) and all(cause in done.stderr for cause in CAUSES)
+    assert "5 article(s) or file(s) were set aside" in summary and "other 2 " in summary
+
+
+def test_an_unreadable_file_does_not_stop_its_folder(resolve):
     Path("news/y.txt").write_bytes("Fire".encode("utf-16-le"))
     done = resolve("news", code=1)
-    assert "x.txt:2: not UTF-8" in done.stderr and "y.txt:1: holds NUL" in done.stderr
-    assert done.stdout == ""
+    assert "Set aside: news/y.txt:1: holds NUL" in done.stderr
+    assert len(records(done.stdout_bytes)) == 2
+
+
+def test_a_result_is_accepted_as_input(resolve):
+    scraped = "<p>A bomb ex&shy;ploded. The <b>ﬁre</b> KILLED TWO OF THE MEN.</p>"
+    once = resolve("-", input=scraped).stdout_bytes
+    assert records(once)[0]["mentions"]
+    again = resolve("-", input=once)
+    assert (again.stdout_bytes, again.stderr) == (once, "")
 
 
 @pytest.mark.parametrize(
@@ -163,11 +184,11 @@ def test_output_that_the_shell_sends_into_the_input_folder_is_not_read(resolve, 
     assert Path("news/zz.jsonl").read_bytes() == expected
 
 
-def test_a_failure_halfway_leaves_the_earlier_output_whole(resolve):
+def test_a_run_with_no_good_article_leaves_the_earlier_output_whole(resolve):
     Path("out.jsonl").write_text("earlier")
     before = contents()
-    done = resolve("-", "--out", "out.jsonl", input=f"{LINE}\n{{", code=1)
-    assert re.fullmatch(r"Error: stdin:2: not valid JSON.*\n", done.stderr)
+    done = resolve("-", "--out", "out.jsonl", input='{"id": 1', code=1)
+    assert re.fullmatch(r"Error: stdin:1: not valid JSON.*\n", done.stderr)
     assert contents() == before
 
 

@@ -249,3 +249,8 @@ def test_every_tagged_clin26_token_is_in_one_trigger(reference_data):
     found = [trigger for document in documents for trigger in triggers(document)]
     assert (len(documents), len(found)) == (60, raw.count("\tB-E\t"))
     assert len(" ".join(found).split()) == len(found) + raw.count("\tI-E\t")
+
+
+def test_a_nameless_document_takes_its_files_name(tmp_path):
+    (tmp_path / "dam.conll").write_text("#begin document\n0\tburst\t(1)\n#end document\n")
+    assert [d.id for d in read_corpus("conll", [tmp_path / "dam.conll"])] == ["dam"]

@@ -259,3 +259,13 @@ def test_the_test_files_of_webanno_read_without_options(reference_data):
             for m in document.mentions
         ]
     assert found == REFERENCE
+
+
+def test_stacked_values_pair_up_by_their_number(tmp_path):
+    content = (
+        FORMAT + "#T_SP=webanno.custom.Event|type|wiki\n\n\n#Text=Dam burst\n"
+        "1-1→0-3→Dam→flood[1]|site[2]→Dam_page[2]→\n"
+        "1-2→4-9→burst→flood[1]→_→\n"
+    )
+    found = {m.trigger: m.type for m in read(tmp_path, content, type_feature="wiki").mentions}
+    assert found == {"Dam burst": None, "Dam": "Dam_page"}

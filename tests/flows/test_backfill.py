@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from evcoref.corpora import SAMPLE, read_corpus
+from tests.builders.mixed_articles import GOOD, MIXED
 from tests.builders.prefect import prefect_server
 from tests.builders.project import ROOT
 from tests.cli.running import evcoref
@@ -140,14 +141,17 @@ def test_a_killed_flow_goes_on_with_another_cluster(server, corpus, bundle, tmp_
     assert out.read_bytes() == resolved(corpus, bundle, "collection")
 
 
-def test_a_bad_line_is_named_before_any_work(server, corpus, bundle, tmp_path):
+def test_bad_articles_are_named_and_the_others_written(server, corpus, bundle, tmp_path):
     with corpus.open("a") as lines:
-        lines.write('{"id": "late"}\n')
+        lines.write(GOOD)
+    expected = resolved(corpus, bundle, "document")
+    corpus.write_bytes(corpus.read_bytes().removesuffix(GOOD.encode()) + MIXED.encode())
     out, log = tmp_path / "out.jsonl", tmp_path / "log"
-    options = ["--model", bundle, "--out", out, "--shard-size", 3]
+    options = ["--model", bundle, "--out", out, "--workers", 1]
     with started(server, log, "flows.backfill", corpus, *options) as flow:
         assert flow.wait() == 1
-    assert f"Error: {corpus}:{DOCUMENTS + 1}: text" in log.read_text()
-    assert "Traceback" not in log.read_text()
-    assert not out.exists() and not results(tmp_path)
+    said = log.read_text()
+    assert said.count("Set aside: ") == 5 and "Traceback" not in said
+    assert f"{corpus}:{DOCUMENTS + 3}: not valid JSON" in said and "'italian' reads as it" in said
+    assert out.read_bytes() == expected and not results(tmp_path)
     assert last_run(server)["state_type"] == "FAILED"

@@ -12,6 +12,9 @@ import tritonclient.grpc as grpc
 
 from evcoref import Client, Resolver
 from evcoref.errors import ConfigError, InputError, ServerError
+from tests.builders.mixed_articles import CAUSES, ITALIAN, MIXED
+from tests.builders.mixed_articles import GOOD as GOOD_LINES
+from tests.cli.running import evcoref
 
 TEXT = "A bomb exploded in Kabul. The blast killed two."
 MENTION = {"id": "m1", "start": 7, "end": 15}
@@ -157,3 +160,19 @@ def test_the_client_imports_no_model_library():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tritonclient" in modules
     assert not {"onnxruntime", "scipy", "tokenizers", "torch"} & set(modules)
+
+
+@pytest.mark.parametrize("scope", ["document", "collection"])
+def test_a_run_through_a_server_finishes_despite_bad_articles(server, scope):
+    arguments = "resolve", "-", "--server", server.address, "--scope", scope
+    done = evcoref(*arguments, input=MIXED, code=1)
+    assert done.stdout == evcoref(*arguments, input=GOOD_LINES).stdout != ""
+    assert all(cause in done.stderr for cause in CAUSES)
+
+
+def test_a_client_sets_articles_aside_only_when_asked(client):
+    given, faults = [ITALIAN, GOOD, {"id": "no text"}], []
+    assert [d.id for d in client.resolve(given, on_error=faults.append)] == ["a1"]
+    assert "text: Field required" in str(faults[0]) and "reads as it" in str(faults[1])
+    with pytest.raises(InputError, match="reads as it"):
+        client.resolve(ITALIAN)

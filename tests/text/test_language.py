@@ -2,7 +2,8 @@ import pytest
 
 from evcoref.errors import InputError
 from evcoref.schema.document import Document
-from evcoref.text.language import language_of, with_languages
+from evcoref.text.language import language_of, with_language, with_languages
+from tests.builders.mixed_articles import ITALIAN
 from tests.builders.models import sample_documents
 
 GERMAN = (
@@ -33,7 +34,9 @@ def test_a_stated_language_is_believed():
         language_of(Document(id="a", text=GERMAN), ["en", "nl"])
 
 
-@pytest.mark.parametrize("text", ["", "火灾", "Ajax 2, PSV 1", "xq zzkw " * 30, "de brand"])
+@pytest.mark.parametrize(
+    "text", ["", "火灾", "Ajax 2, PSV 1", "xq zzkw " * 30, "a," * 500, "de brand"]
+)
 def test_text_that_shows_no_language_is_taken(text):
     assert language_of(Document(id="a", text=text), ["en"]) == "en"
 
@@ -41,3 +44,34 @@ def test_text_that_shows_no_language_is_taken(text):
 def test_a_corpus_without_languages_gets_them():
     documents = [*unlabelled("nl"), unlabelled("en")[0], Document(id="short", text="Brand")]
     assert [d.language for d in with_languages(documents)] == ["nl"] * 24 + ["en", "nl"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (ITALIAN, "it"),
+        ("A polícia deteve dois homens suspeitos de terem incendiado um armazém ontem.", "pt"),
+        ("Паром загорелся в порту.", "ru"),
+        ("一艘渡轮星期一在港口起火，所有乘客都已经安全撤离。", "zh"),
+        ("DE BRANDWEER HEEFT MAANDAG ALLE PASSAGIERS VAN DE VEERBOOT GEHAALD.", "nl"),
+    ],
+)
+def test_a_language_that_the_model_lacks_is_named(text, language):
+    with pytest.raises(InputError, match=f"reads as {language},"):
+        language_of(Document(id="a", text=text), ["en"])
+
+
+@pytest.mark.parametrize(
+    ("stated", "reported"),
+    [
+        ("eng", "en"),
+        ("English", "en"),
+        ("dut", "nl"),
+        ("nl-BE", "nl-BE"),
+        ("und", "nl"),
+        (None, "nl"),
+    ],
+)
+def test_a_result_says_its_language(stated, reported):
+    document = Document(id="a", text="De veerboot is gezonken.", language=stated)
+    assert with_language(document, ["en", "nl"]).language == reported

@@ -57,11 +57,11 @@ def labelled_arguments(document: Document, linked: bool) -> list[tuple[Argument,
     mentions = document.mentions or ()
     if links_arguments([document]):
         return [with_plain_roles(mention.arguments) for mention in mentions]
-    if not document.entities:
+    if not document.marked_entities:
         return None
     if linked:
         return [()] * len(mentions)
-    entities = with_plain_roles(document.entities)
+    entities = with_plain_roles(document.marked_entities)
     sentences = document.sentences or [Span(start=0, end=len(document.text))]
     return [_nearest(mention, entities, sentences) for mention in mentions]
 

@@ -1,6 +1,7 @@
 """`evcoref convert`: a corpus from one format to another."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -34,6 +35,17 @@ format_options = click.option(
 )
 
 
+field_option = click.option(
+    "--field",
+    "fields",
+    metavar="NAME=YOURS",
+    multiple=True,
+    callback=_parse_options,
+    help="Your column or key for id, text, title, date, url or language, as in text=body. May be "
+    "repeated.",
+)
+
+
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option(
@@ -45,11 +57,13 @@ format_options = click.option(
     help=f"The format of PATH: {', '.join(FORMATS)}.",
 )
 @format_options
+@field_option
 @output_options
 def convert(
     paths: tuple[Path, ...],
     name: str,
-    options: dict[str, str],
+    options: dict[str, Any],
+    fields: dict[str, str],
     out: Path | None,
     to: str | None,
     separator: str,
@@ -62,6 +76,9 @@ def convert(
     evcoref convert --format conll corpus/ -o language=nl --out corpus.jsonl
     evcoref convert --format jsonl resolved.jsonl --out mentions.csv
     """
+    if fields and name != "articles":
+        raise click.UsageError("--field goes with --format articles.")
+    options = options | {"fields": fields} if fields else options
     to = output_format(to, out)
     protect(paths, out)
     # Only JSONL is sure to be no part of the corpus, and only if the format has none.

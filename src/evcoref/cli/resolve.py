@@ -1,13 +1,15 @@
 """`evcoref resolve`: articles in, event chains out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from evcoref.cli.connection import Connection, connection_options
+from evcoref.cli.convert import field_option
 from evcoref.cli.output import (
     among_inputs,
     is_output,
@@ -17,6 +19,7 @@ from evcoref.cli.output import (
     protect,
 )
 from evcoref.cli.progress import counted, linked
+from evcoref.cli.set_aside import SetAside
 from evcoref.cli.terminal import emit
 from evcoref.corpora import write_corpus
 from evcoref.files import STANDARD_INPUT
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="Chains within each document, or across all of them.",
 )
+@field_option
 @output_options
 @connection_options
 def resolve(
@@ -44,6 +48,7 @@ def resolve(
     model: Path | None,
     server: str | None,
     scope: "Scope",
+    fields: dict[str, str],
     out: Path | None,
     to: str | None,
     separator: str,
@@ -51,8 +56,9 @@ def resolve(
 ) -> None:
     """Find the events in articles, and link their mentions.
 
-    Each INPUT is a text file, a JSONL file, a folder of those, or - for standard input. Documents
-    that have `mentions` keep them.
+    Each INPUT is a text, JSONL, CSV or TSV file, a folder of those, or - for standard input.
+    Documents that have `mentions` keep them. An article that is at fault is named and set aside,
+    the others are written, and the exit code is 1.
 
     \b
     evcoref resolve news/ --model model --scope collection --out resolved.jsonl
@@ -67,23 +73,26 @@ def resolve(
         raise click.UsageError(f"the output lies in the model folder {model}. Write it elsewhere.")
     from evcoref.corpora import articles
 
-    found = articles.find(inputs)
+    found = articles.find(inputs, fields)
     files = [file for file in found if not is_output(file, out)]
+    set_aside = SetAside()
     with ExitStack() as stack:
         resolver = _load(model) if model else stack.enter_context(connection.client(str(server)))
-        total = _check(files, inputs, out, set(found) - set(files), resolver.check)
-        documents = articles.read(files)
+        total = _check(files, inputs, out, set(found) - set(files), fields)
+        documents = articles.read(files, fields=fields, on_error=set_aside)
         # Whoever writes to a pipe may wait for each answer. A client has its own chunks.
         options: dict[str, Any] = {"read_ahead": total is not None} if model else {}
 
         def stream(given: "Iterable[Document]") -> "Iterator[Document]":
-            return resolver.stream(given, scope, **options)
+            return resolver.stream(given, scope, on_error=set_aside, **options)
 
         if scope == "collection":
             results = linked(stream, documents, total)
         else:
             results = counted(stream(documents), "Resolving", total, out is None)
+        results = set_aside.counting(results)
         emit(write_corpus(to, results, scope=scope, separator=separator), out)
+    set_aside.fail_if_any()
 
 
 def _load(model: Path) -> "Resolver":
@@ -97,17 +106,25 @@ def _check(
     inputs: Sequence[Path],
     out: Path | None,
     earlier: set[Path],
-    check: Callable[["Document"], object],
+    fields: dict[str, str],
 ) -> int | None:
-    """Fail now rather than after an hour's work. Counts the documents, unless some are piped."""
+    """Refuse an output that would replace input. Counts the documents, unless some are piped."""
     from evcoref.corpora import articles
 
     stored = [file for file in files if file != STANDARD_INPUT and file.is_file()]
-    ids = set()
-    for document in counted(articles.read_ahead(stored), "Checking"):
-        check(document)
-        ids.add(document.id)
+    with _silenced():  # The run itself names each fault, and warns.
+        documents = articles.read(stored, fields=fields, on_error=lambda _: None)
+        ids = {document.id for document in counted(documents, "Checking")}
     as_article = out and out.suffix.lower() in articles.TEXT_SUFFIXES and lies_in(out, inputs)
     if as_article or not all(articles.is_result(file, ids) for file in earlier):
         raise among_inputs(out)
     return len(ids) if len(stored) == len(files) else None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)

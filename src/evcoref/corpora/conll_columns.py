@@ -52,7 +52,10 @@ def tables(text: str, file: str) -> Iterator[Table]:
         if border and border[1] == "begin":
             if table:
                 raise _unended(table) if headed else _outside(file, table.line)
-            table, headed = Table(_id(border[2]), file, number, headed=True), True
+            table, headed = (
+                Table(_id(border[2]) or Path(file).stem, file, number, headed=True),
+                True,
+            )
         elif border:
             if not table or not headed:
                 raise _outside(file, number)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from evcoref.schema.document import Argument, Document
+from evcoref.text.phrases import whole_phrases
 from evcoref.text.tokens import Ints, Tokens
 
 IGNORED = -100
@@ -54,9 +55,12 @@ def find_arguments(tags: Sequence[int], context: range, tokens: Tokens) -> tuple
                 found[-1][1] = end
             elif tokens.is_word(range(first, end)):
                 found.append([first, end, role])
-    return tuple(
-        _argument(tokens.starts[first], tokens.ends[end - 1], role) for first, end, role in found
-    )
+    if not found:
+        return ()
+    spans = [(tokens.starts[first], tokens.ends[end - 1]) for first, end, _ in found]
+    sentence = tokens.starts[context[0]], tokens.ends[context[-1]]
+    phrases = whole_phrases(tokens.text, sentence, spans)
+    return tuple(_argument(start, end, found[n][2]) for n, start, end in phrases)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from evcoref.encoder.tags import INSIDE, OUTSIDE, REST, SPLIT
+from evcoref.runtime.limits import DOCUMENT_MENTIONS, MENTION_CHARACTERS
 from evcoref.schema.document import Mention, Span
 from evcoref.text.dutch import separable_verb
 from evcoref.text.tokens import Ints, Tokens
@@ -22,6 +23,7 @@ def find_triggers(tags: Ints, tokens: Tokens, language: str) -> tuple[Mention, .
         low, high = tokens.words.searchsorted(sentence)
         words = [range(*pair) for pair in pairwise(tokens.words[low : high + 1].tolist())]
         triggers += _in_sentence(words, tags, tokens, language)
+    del triggers[DOCUMENT_MENTIONS + 1 :]  # The resolver refuses a document with so many.
     return tuple(_mention(f"m{n}", trigger, tokens) for n, trigger in enumerate(triggers, 1))
 
 
@@ -36,27 +38,32 @@ def _in_sentence(words: list[range], tags: Ints, tokens: Tokens, language: str) 
             continue
         if language == "nl" and (verb := _verb_of(word, triggers, tokens)):
             verb.append(word)
-        elif tag == REST and split and _within_reach(split, word):
+        elif tag == REST and split and _within_reach(split, word, tokens):
             split.append(word)
-        elif tag in (INSIDE, REST) and triggers and _continues(triggers[-1], word):
+        elif tag in (INSIDE, REST) and triggers and _continues(triggers[-1], word, tokens):
             triggers[-1].append(word)
-        elif tag not in (OUTSIDE, REST) and tokens.is_word(word):
+        elif (
+            tag not in (OUTSIDE, REST)
+            and tokens.is_word(word)
+            and _within_reach([word], word, tokens)
+        ):
             triggers.append([word])
             split = triggers[-1] if tag == SPLIT else split
     return triggers
 
 
-def _within_reach(trigger: Trigger, word: range) -> bool:
-    return word.stop - trigger[0].start <= _WIDEST
+def _within_reach(trigger: Trigger, word: range, tokens: Tokens) -> bool:
+    span = range(trigger[0].start, word.stop)
+    return len(span) <= _WIDEST and len(tokens.text_of(span)) <= MENTION_CHARACTERS
 
 
-def _continues(trigger: Trigger, word: range) -> bool:
-    return trigger[-1].stop == word.start and _within_reach(trigger, word)
+def _continues(trigger: Trigger, word: range, tokens: Tokens) -> bool:
+    return trigger[-1].stop == word.start and _within_reach(trigger, word, tokens)
 
 
 def _verb_of(particle: range, triggers: list[Trigger], tokens: Tokens) -> Trigger | None:
     text = tokens.text_of(particle)
-    near = (t for t in reversed(triggers[-_REACH:]) if _within_reach(t, particle))
+    near = (t for t in reversed(triggers[-_REACH:]) if _within_reach(t, particle, tokens))
     return next((t for t in near if separable_verb(tokens.text_of(t[0]), text)), None)
 
 

@@ -7,17 +7,19 @@ from typing import Any
 
 from evcoref.config import Precision
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
-from evcoref.errors import InputError
+from evcoref.errors import InputError, OnError, reraise
 from evcoref.judges.judging import Judge, blend
 from evcoref.linking.chains import name_chains
 from evcoref.linking.groups import Group, score_groups
 from evcoref.runtime.backend import Backend, open_backend
 from evcoref.runtime.bundle.manifest import Linking, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
-from evcoref.runtime.limits import check_size
+from evcoref.runtime.limits import check_detected, check_size, check_tokens
+from evcoref.runtime.screening import accepted, screened
 from evcoref.runtime.spool import spooled
-from evcoref.schema.document import Document, Scope, as_documents, check_scope
-from evcoref.text.language import language_of
+from evcoref.schema.document import Document, Scope, check_scope
+from evcoref.text.cut_words import warning_of_cut_words
+from evcoref.text.language import with_language
 
 
 class Resolver:
@@ -29,7 +31,7 @@ class Resolver:
         backend: Backend,
     ) -> None:
         self.linking, self.backend = linking, backend
-        self._languages = encoder.spec.languages
+        self._languages, self._vocabulary = encoder.spec.languages, encoder.vocabulary
         self.reader = DocumentEncoder(encoder, backend)
         self.judge = Judge(judge, backend) if judge else None
 
@@ -45,19 +47,27 @@ class Resolver:
         return cls(*load_parts(folder / "encoder", folder / "judge"), manifest.linking, backend)
 
     def resolve(
-        self, texts_or_documents: str | Document | Iterable[Any], scope: Scope = "document"
+        self,
+        texts_or_documents: str | Document | Iterable[Any],
+        scope: Scope = "document",
+        *,
+        on_error: OnError | None = None,
     ) -> list[Document]:
         """The documents in their given order, with a `cluster` on each mention.
 
-        With `scope="collection"` chains also run between documents.
+        With `scope="collection"` chains also run between documents. A document at fault refuses
+        them all, unless there is `on_error`: that gets the error, and the document is left out.
         """
-        documents = as_documents(texts_or_documents)
-        for document in documents:  # One fault refuses them all, before any work.
-            self.check(document)
-        return list(self.link(self.reader.read(documents), scope))
+        documents = accepted(texts_or_documents, self.check, on_error)
+        return list(self.link(self.encode(warning_of_cut_words(documents), on_error), scope))
 
     def stream(
-        self, documents: Iterable[Document], scope: Scope, read_ahead: bool = False
+        self,
+        documents: Iterable[Document],
+        scope: Scope,
+        read_ahead: bool = False,
+        *,
+        on_error: OnError | None = None,
     ) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids.
 
@@ -65,8 +75,10 @@ class Resolver:
         or be long in coming. With `read_ahead`, several are worked on at once, which is faster.
         A collection waits in a temporary file, and one group of it is held at a time.
         """
-        parts = [documents] if read_ahead or scope == "collection" else ([d] for d in documents)
-        return self.link(chain.from_iterable(map(self.read, parts)), scope)
+        if read_ahead or scope == "collection":
+            return self.link(self.read(documents, on_error), scope)
+        checked = warning_of_cut_words(screened(documents, self.check, on_error))
+        return self.link(chain.from_iterable(self.encode([d], on_error) for d in checked), scope)
 
     def link(self, encodings: Iterable[EncodedDocument], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
@@ -90,14 +102,29 @@ class Resolver:
                 group = blend(group, self.judge.opinions(group, linking), linking.judge_weight)
             yield group
 
-    def read(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
+    def read(
+        self, documents: Iterable[Document], on_error: OnError | None = None
+    ) -> Iterator[EncodedDocument]:
         """The first half of `stream`. It reads ahead."""
-        return self.reader.read(map(check_size, documents))
+        checked = warning_of_cut_words(screened(documents, self.check, on_error))
+        return self.encode(checked, on_error)
 
-    def check(self, document: Document) -> None:
-        """Refuse a document that is too large, or in a language that the model does not know."""
-        check_size(document)
-        language_of(document, self._languages)
+    def check(self, document: Document) -> Document:
+        """The document with its `language`, unless it is too large or the model lacks that."""
+        document = with_language(check_size(document), self._languages)
+        return check_tokens(document, self._vocabulary)
+
+    def encode(
+        self, checked: Iterable[Document], on_error: OnError | None = None
+    ) -> Iterator[EncodedDocument]:
+        """`read` for documents that `check` has given."""
+        for encoded in self.reader.read(checked):
+            try:
+                check_detected(encoded.found)
+            except InputError as error:
+                (on_error or reraise)(error)
+            else:
+                yield encoded
 
     def _check_scope(self, scope: Scope) -> None:
         check_scope(scope)

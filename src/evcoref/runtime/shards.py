@@ -12,17 +12,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import evcoref
-from evcoref.errors import ConfigError
+from evcoref.errors import ConfigError, InputError, OnError, reraise
 from evcoref.files import replacing
 from evcoref.locks import locked
 from evcoref.runtime.bundle.manifest import MANIFEST, digest, read_manifest, verify
-from evcoref.runtime.limits import check_size
 from evcoref.runtime.resolver import Resolver
+from evcoref.runtime.screening import screened
 from evcoref.schema.document import Document, Scope
+from evcoref.text.cut_words import warning_of_cut_words
 
 _SHARD_CHARACTERS = 5_000_000
 
@@ -58,19 +60,22 @@ class Job:
         self._resolver = Resolver.load(self._folder / "model")
         self._resolver.resolve([], scope)  # Refuses a scope that the model was not tuned for.
 
-    def split(self, documents: Iterable[Document], size: int) -> list[Shard]:
+    def split(
+        self, documents: Iterable[Document], size: int, on_error: OnError = reraise
+    ) -> list[Shard]:
         """Store the documents in shards of at most `size`, but for those that have a result."""
         shards = []
-        for batch in _batches(documents, size):
+        checked = warning_of_cut_words(screened(documents, self._resolver.check, on_error))
+        for batch in _batches(checked, size):
             name = _fingerprint(document.to_json() for document in batch)
             shards.append(shard := Shard(self._folder, name, self._scope, _code()))
             if not shard.result.exists():
                 _store(shard.given, batch)
         return shards
 
-    def merge(self, shards: Sequence[Shard]) -> Iterator[Document]:
+    def merge(self, shards: Sequence[Shard], on_error: OnError = reraise) -> Iterator[Document]:
         """What `Resolver.stream` gives for the same documents."""
-        results = (item for shard in shards for item in _stored(shard.result))
+        results = _results(shards, on_error)
         return results if self._scope == "document" else self._resolver.link(results, self._scope)
 
 
@@ -86,10 +91,20 @@ def work_on(shard: Shard) -> None:
     if shard.result.exists():
         return
     resolver, documents = _resolver(shard.folder / "model"), _stored(shard.given)
+    faults: list[InputError] = []
+    results: Iterator[Any] = resolver.encode(documents, faults.append)
     if shard.scope == "document":
-        _store(shard.result, resolver.stream(documents, shard.scope, read_ahead=True))
-    else:
-        _store(shard.result, resolver.read(documents))
+        results = resolver.link(results, shard.scope)
+    _store(shard.result, chain(results, faults))
+
+
+def _results(shards: Sequence[Shard], on_error: OnError) -> Iterator[Any]:
+    for shard in shards:
+        for item in _stored(shard.result):
+            if isinstance(item, InputError):
+                on_error(item)
+            else:
+                yield item
 
 
 @contextmanager
@@ -116,7 +131,6 @@ def _batches(documents: Iterable[Document], size: int) -> Iterator[list[Document
     batch: list[Document] = []
     characters = 0
     for document in documents:
-        check_size(document)
         batch.append(document)
         characters += len(document.text)
         if len(batch) == size or characters >= _SHARD_CHARACTERS:

@@ -5,9 +5,16 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
-from evcoref.errors import InputError, explain
+from evcoref.errors import InputError, OnError, explain, reraise
 from evcoref.schema.label_scheme import LabelScheme
 
 Scope = Literal["document", "collection"]
@@ -51,6 +58,9 @@ class Span(Record):
 class Argument(Span):
     role: str
     """`participant`, `place`, `time`, or a corpus's own role such as `attacker`."""
+
+
+_ENTITIES = TypeAdapter(tuple[Argument, ...])
 
 
 class Block(Span):
@@ -97,8 +107,8 @@ class Document(Record):
     blocks: tuple[Block, ...] | None = None
     annotated: tuple[Span, ...] | None = None
     """The regions that were labelled. None is the whole text."""
-    entities: tuple[Argument, ...] = ()
-    """Participants, places and times that a corpus marks without linking them to an event."""
+    entities: Any = ()
+    """A corpus's `marked_entities`. Any other value is the user's own, and comes back."""
     label_scheme: LabelScheme | None = None
     """What its corpus labels. Read it through `schemes_of`, which infers a missing one."""
 
@@ -135,6 +145,23 @@ class Document(Record):
     def _own_field(self, name: str) -> Any:
         return (self.model_extra or {}).get(name)
 
+    @field_validator("entities")
+    @classmethod
+    def _spans_if_marked(cls, value: Any) -> Any:
+        try:
+            return (
+                (_ENTITIES.validate_python(value) or value)
+                if isinstance(value, list | tuple)
+                else value
+            )
+        except ValidationError:
+            return list(value)
+
+    @property
+    def marked_entities(self) -> tuple[Argument, ...]:
+        """Participants, places and times that a corpus marks without linking them to an event."""
+        return self.entities if isinstance(self.entities, tuple) else ()
+
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
@@ -149,8 +176,9 @@ class Document(Record):
             yield name, mention
             yield from ((f"a piece of {name}", piece) for piece in mention.pieces)
             yield from ((f"an argument of {name}", argument) for argument in mention.arguments)
-        for field in ("sentences", "blocks", "annotated", "entities"):
+        for field in ("sentences", "blocks", "annotated"):
             yield from ((f"a span in `{field}`", span) for span in getattr(self, field) or ())
+        yield from (("a span in `entities`", span) for span in self.marked_entities)
 
 
 def check_scope(scope: Any) -> None:
@@ -172,22 +200,37 @@ def parse_document(data: Any, place: str) -> Document:
     return document
 
 
-def parse_documents(records: Iterable[tuple[str, Any]]) -> Iterator[Document]:
+def parse_documents(
+    records: Iterable[tuple[str, Any]], on_error: OnError = reraise
+) -> Iterator[Document]:
     """`parse_document` over (place, data) pairs, refusing a repeated document id."""
     seen: dict[str, str] = {}
     for place, data in records:
-        document = parse_document(data, place)
-        if document.id in seen:
-            raise InputError(
-                f"{place}: document id {document.id!r} was already used at {seen[document.id]}. "
-                "Give each document its own id, and keep earlier results out of the input."
-            )
-        seen[document.id] = place
-        yield document
+        try:
+            document = parse_document(data, place)
+            if document.id in seen:
+                raise InputError(
+                    f"{place}: document id {document.id!r} was already used at "
+                    f"{seen[document.id]}. Give each document its own id, and keep earlier results "
+                    "out of the input."
+                )
+        except InputError as error:
+            on_error(error)
+        else:
+            seen[document.id] = place
+            yield document
 
 
-def as_documents(inputs: str | Document | dict[str, Any] | Iterable[Any]) -> list[Document]:
-    """What `resolve` takes: texts, documents or their dicts. A text's id is its position."""
+def with_id(data: Any, name: str) -> Any:
+    """A document's dict with `name` for its id, if it has none."""
+    lacks_id = isinstance(data, dict) and _is_absent(data.get("id"), required=False)
+    return {**data, "id": name} if lacks_id else data
+
+
+def as_documents(
+    inputs: str | Document | dict[str, Any] | Iterable[Any], on_error: OnError = reraise
+) -> list[Document]:
+    """What `resolve` takes: texts, documents or their dicts. The default id is the position."""
     items = [inputs] if isinstance(inputs, str | Document | dict) else inputs
     # A data frame would give its column names as texts.
     if not isinstance(items, Iterable) or isinstance(items, bytes) or hasattr(items, "columns"):
@@ -195,12 +238,9 @@ def as_documents(inputs: str | Document | dict[str, Any] | Iterable[Any]) -> lis
             f"expected texts or documents, not a {type(inputs).__name__}. Read files with "
             'read_corpus("articles", paths), and give a table as table.to_dict("records").'
         )
-    return list(
-        parse_documents(
-            (f"documents[{n}]", {"id": str(n), "text": item} if isinstance(item, str) else item)
-            for n, item in enumerate(items)
-        )
-    )
+    given = ({"text": item} if isinstance(item, str) else item for item in items)
+    records = ((f"documents[{n}]", with_id(item, str(n))) for n, item in enumerate(given))
+    return list(parse_documents(records, on_error))
 
 
 def _faults(document: Document) -> Iterator[str]:

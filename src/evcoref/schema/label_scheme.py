@@ -81,7 +81,7 @@ def _links_seen(documents: "Sequence[Document]") -> LinkLabels:
 def _arguments_seen(documents: "Sequence[Document]") -> ArgumentLabels:
     if any(mention.arguments for document in documents for mention in document.mentions or ()):
         return "linked"
-    return "entities" if any(document.entities for document in documents) else "none"
+    return "entities" if any(document.marked_entities for document in documents) else "none"
 
 
 def _chain_names(document: "Document") -> set[str]:

@@ -9,8 +9,7 @@ import tritonclient.grpc
 import tritonclient.grpc.aio
 from tritonclient.utils import InferenceServerException
 
-from evcoref.errors import ConfigError
-from evcoref.runtime.limits import check_size
+from evcoref.errors import ConfigError, OnError
 from evcoref.schema.document import Document, Scope
 from evcoref.serving.connection import connection_options
 from evcoref.serving.exchange import Answer, Exchange, Steps
@@ -21,7 +20,6 @@ Inputs = str | Document | Iterable[Any]
 
 class _Connected:
     _connect: Any
-    check = staticmethod(check_size)
 
     def __init__(
         self,
@@ -56,21 +54,36 @@ class Client(_Connected):
     def close(self) -> None:
         self._triton.close()
 
-    def resolve(self, texts_or_documents: Inputs, scope: Scope = "document") -> list[Document]:
+    def resolve(
+        self,
+        texts_or_documents: Inputs,
+        scope: Scope = "document",
+        *,
+        on_error: OnError | None = None,
+    ) -> list[Document]:
         """The documents in their given order, with a `cluster` on each mention.
 
-        With `scope="collection"` chains also run between documents.
+        With `scope="collection"` chains also run between documents. A document at fault refuses
+        them all, unless there is `on_error`: that gets the error, and the document is left out.
         """
-        return self.answer(texts_or_documents, scope).documents
+        return self.answer(texts_or_documents, scope, on_error=on_error).documents
 
-    def answer(self, texts_or_documents: Inputs, scope: Scope = "document") -> Answer:
+    def answer(
+        self,
+        texts_or_documents: Inputs,
+        scope: Scope = "document",
+        *,
+        on_error: OnError | None = None,
+    ) -> Answer:
         """`resolve`, with the version that answered."""
-        return next(self._run(self._exchange.whole(texts_or_documents, scope)))
+        return next(self._run(self._exchange.whole(texts_or_documents, scope, on_error)))
 
-    def stream(self, documents: Iterable[Document], scope: Scope) -> Iterator[Document]:
+    def stream(
+        self, documents: Iterable[Document], scope: Scope, *, on_error: OnError | None = None
+    ) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one chunk
         at a time. A collection is one request."""
-        for answer in self._run(self._exchange.parts(documents, scope)):
+        for answer in self._run(self._exchange.parts(documents, scope, on_error)):
             yield from answer.documents
 
     def _run(self, steps: Steps) -> Iterator[Answer]:
@@ -100,16 +113,30 @@ class AsyncClient(_Connected):
         await self._triton.close()
 
     async def resolve(
-        self, texts_or_documents: Inputs, scope: Scope = "document"
+        self,
+        texts_or_documents: Inputs,
+        scope: Scope = "document",
+        *,
+        on_error: OnError | None = None,
     ) -> list[Document]:
-        return (await self.answer(texts_or_documents, scope)).documents
+        return (await self.answer(texts_or_documents, scope, on_error=on_error)).documents
 
-    async def answer(self, texts_or_documents: Inputs, scope: Scope = "document") -> Answer:
-        (answer,) = [a async for a in self._run(self._exchange.whole(texts_or_documents, scope))]
+    async def answer(
+        self,
+        texts_or_documents: Inputs,
+        scope: Scope = "document",
+        *,
+        on_error: OnError | None = None,
+    ) -> Answer:
+        (answer,) = [
+            a async for a in self._run(self._exchange.whole(texts_or_documents, scope, on_error))
+        ]
         return answer
 
-    async def stream(self, documents: Iterable[Document], scope: Scope) -> AsyncIterator[Document]:
-        async for answer in self._run(self._exchange.parts(documents, scope)):
+    async def stream(
+        self, documents: Iterable[Document], scope: Scope, *, on_error: OnError | None = None
+    ) -> AsyncIterator[Document]:
+        async for answer in self._run(self._exchange.parts(documents, scope, on_error)):
             for document in answer.documents:
                 yield document
 

@@ -4,19 +4,20 @@ import logging
 import random
 import time
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from tritonclient.grpc import InferInput
 from tritonclient.utils import InferenceServerException
 
-from evcoref.errors import ServerError
-from evcoref.runtime.limits import accepted, check_size
+from evcoref.errors import InputError, OnError, ServerError
+from evcoref.runtime.screening import accepted, screened
 from evcoref.schema.document import Document, Scope
 from evcoref.serving import protocol
 from evcoref.serving.connection import UnknownModel, explain, is_transient
 from evcoref.serving.protocol import MODEL, version_model
+from evcoref.text.cut_words import warning_of_cut_words
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,8 @@ class Answer:
     version: int
     """Of the bundle that resolved all of `documents`."""
     documents: list[Document]
+    set_aside: list[str] = field(default_factory=list)
+    """Why the server left out each of the others."""
 
 
 Steps = Iterator[Call | Answer]
@@ -58,22 +61,29 @@ class Exchange:
     retries: int
     version: int | None
 
-    def whole(self, inputs: Any, scope: Scope) -> Steps:
+    def whole(self, inputs: Any, scope: Scope, on_error: OnError | None = None) -> Steps:
         """One Answer for all. Nothing is given out before, so it can start again."""
-        documents = accepted(inputs)
+        documents = list(warning_of_cut_words(accepted(inputs, on_error=on_error)))
+        set_aside = on_error is not None
         try:
-            yield from _joined(self.parts(documents, scope))
+            yield from _reporting(_joined(self._send(documents, scope, set_aside)), on_error)
         except VersionGone:
-            yield from _joined(self.parts(documents, scope))
+            yield from _reporting(_joined(self._send(documents, scope, set_aside)), on_error)
 
-    def parts(self, documents: Iterable[Document], scope: Scope) -> Steps:
+    def parts(
+        self, documents: Iterable[Document], scope: Scope, on_error: OnError | None = None
+    ) -> Steps:
         """An Answer for each request, all of the version that answered the first."""
+        checked = warning_of_cut_words(screened(documents, on_error=on_error))
+        return _reporting(self._send(checked, scope, on_error is not None), on_error)
+
+    def _send(self, documents: Iterable[Document], scope: Scope, set_aside: bool) -> Steps:
         model = MODEL if self.version is None else version_model(self.version)
         first = None
-        encoded = map(_encode, documents)
+        encoded = (document.to_json().encode() for document in documents)
         for chunk in _chunks(encoded) if scope == "document" else [list(encoded)]:
             protocol.check_limit(len(chunk), "documents")
-            row = protocol.write_request(chunk, scope)
+            row = protocol.write_request(chunk, scope, set_aside)
             protocol.check_limit(len(row), "bytes")
             if first is None and model == MODEL and len(row) > 2 * CHUNK_BYTES:
                 # Long work goes past the ensemble, which would not drop it if this client left.
@@ -103,8 +113,8 @@ class Exchange:
             call = Call(pause, {"model_name": model, "inputs": [tensor], "client_timeout": left})
             yield call
             if not isinstance(result := call.result, InferenceServerException):
-                documents = protocol.read_response(result.as_numpy(protocol.RESPONSE)[0, 0])
-                return Answer(int(result.get_response().model_version), documents)
+                response = protocol.read_response(result.as_numpy(protocol.RESPONSE)[0, 0])
+                return Answer(int(result.get_response().model_version), *response)
             # Spread, so that clients do not all come back at once.
             pause = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(1, 1.25)
             if self.timeout is not None:
@@ -123,12 +133,17 @@ def _joined(steps: Steps) -> Steps:
             yield step
         else:
             answers.append(step)
-    yield Answer(answers[0].version, [d for answer in answers for d in answer.documents])
+    documents = [document for answer in answers for document in answer.documents]
+    set_aside = [message for answer in answers for message in answer.set_aside]
+    yield Answer(answers[0].version, documents, set_aside)
 
 
-def _encode(document: Document) -> bytes:
-    check_size(document)
-    return document.to_json().encode()
+def _reporting(steps: Steps, on_error: OnError | None) -> Steps:
+    for step in steps:
+        if isinstance(step, Answer) and on_error is not None:
+            for message in step.set_aside:
+                on_error(InputError(message))
+        yield step
 
 
 def _chunks(documents: Iterable[bytes]) -> Iterator[list[bytes]]:

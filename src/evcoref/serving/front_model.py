@@ -16,7 +16,14 @@ from evcoref.runtime.lanes import MOST_LANES
 from evcoref.runtime.resolver import Resolver
 from evcoref.serving.failures import Cancelled, respond
 from evcoref.serving.graph_backend import TritonBackend
-from evcoref.serving.protocol import LIMITS, REQUEST, RESPONSE, read_request, write_response
+from evcoref.serving.protocol import (
+    LIMITS,
+    REQUEST,
+    RESPONSE,
+    Request,
+    read_request,
+    write_response,
+)
 from evcoref.serving.repository import BUNDLE
 from evcoref.serving.warm_up import warm_up
 
@@ -92,11 +99,17 @@ class TritonPythonModel:
         rows = read_request(_rows(request))
         _request.set(request)
         try:
-            results = (self._resolver.stream(*row, read_ahead=True) for row in rows)
-            answers = [[write_response(documents)] for documents in results]
+            answers = [[self._resolve(row)] for row in rows]
         finally:
             _request.set(None)  # Or the request's shared memory is held.
         return {RESPONSE: np.array(answers, dtype=object)}
+
+    def _resolve(self, row: Request) -> bytes:
+        on_error = None if row.faults is None else row.faults.append
+        results = self._resolver.stream(
+            row.documents, row.scope, read_ahead=True, on_error=on_error
+        )
+        return write_response(results, row.faults)
 
 
 def _rows(request: Any) -> list[bytes]:

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evcoref.errors import InputError, explain
 from evcoref.files import decode
-from evcoref.runtime.limits import accepted
+from evcoref.runtime.screening import accepted
 from evcoref.schema.document import Document, Scope
 
 MODEL, REQUEST, RESPONSE = "evcoref", "REQUEST", "RESPONSE"
@@ -23,6 +23,14 @@ class _Row(BaseModel):
 
     documents: list[Any]
     scope: Scope | None = None
+    set_aside: bool = False
+
+
+class Request(NamedTuple):
+    documents: list[Document]
+    scope: Scope
+    faults: list[InputError] | None
+    """Of the documents that are set aside. None if any fault is to refuse the request."""
 
 
 def version_model(version: int) -> str:
@@ -38,12 +46,13 @@ def check_limit(size: int, unit: str) -> None:
         )
 
 
-def write_request(documents: Iterable[bytes], scope: Scope) -> bytes:
+def write_request(documents: Iterable[bytes], scope: Scope, set_aside: bool = False) -> bytes:
     """`documents` are JSON already, for the client has measured them."""
-    return b'{"documents":[%s],"scope":%s}' % (b",".join(documents), json.dumps(scope).encode())
+    options = b'"scope":%s' % json.dumps(scope).encode() + b',"set_aside":true' * set_aside
+    return b'{"documents":[%s],%s}' % (b",".join(documents), options)
 
 
-def read_request(rows: list[bytes]) -> list[tuple[list[Document], Scope]]:
+def read_request(rows: list[bytes]) -> list[Request]:
     """The cheap checks come first, so that an oversized request is refused quickly."""
     check_limit(sum(map(len, rows)), "bytes")
     places = [f"row {number}: " if len(rows) > 1 else "" for number in range(len(rows))]
@@ -54,12 +63,18 @@ def read_request(rows: list[bytes]) -> list[tuple[list[Document], Scope]]:
     return list(map(_accept, parsed, places))
 
 
-def write_response(documents: Iterable[Document]) -> bytes:
-    return b'{"documents":[%s]}' % b",".join(document.to_json().encode() for document in documents)
+def write_response(documents: Iterable[Document], faults: list[InputError] | None = None) -> bytes:
+    """`faults` may grow while `documents` are drawn."""
+    row = b'"documents":[%s]' % b",".join(document.to_json().encode() for document in documents)
+    if faults:
+        row += b',"set_aside":%s' % json.dumps(list(map(str, faults))).encode()
+    return b"{%s}" % row
 
 
-def read_response(row: bytes) -> list[Document]:
-    return [Document.model_validate(data) for data in json.loads(row)["documents"]]
+def read_response(row: bytes) -> tuple[list[Document], list[str]]:
+    """The documents, and why any others were set aside."""
+    response = json.loads(row)
+    return list(map(Document.model_validate, response["documents"])), response.get("set_aside", [])
 
 
 def _parse(row: bytes, place: str) -> _Row:
@@ -71,8 +86,10 @@ def _parse(row: bytes, place: str) -> _Row:
         ) from None
 
 
-def _accept(row: _Row, place: str) -> tuple[list[Document], Scope]:
+def _accept(row: _Row, place: str) -> Request:
+    faults: list[InputError] = []
     try:
-        return accepted(row.documents), row.scope or "document"
+        documents = accepted(row.documents, on_error=faults.append if row.set_aside else None)
+        return Request(documents, row.scope or "document", faults if row.set_aside else None)
     except InputError as error:
         raise InputError(f"{place}{error}") from None

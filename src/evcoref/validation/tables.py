@@ -80,7 +80,7 @@ def _source(name: str, documents: Sequence[Document]) -> Row:
         ),
         "arguments: entities": (
             any(s.arguments == "entities" for s in schemes),
-            any(document.entities for document in documents),
+            any(document.marked_entities for document in documents),
         ),
     }
     absent = [label for label, (claimed, present) in declared.items() if claimed and not present]

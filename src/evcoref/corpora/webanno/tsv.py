@@ -185,6 +185,7 @@ class _Table:
             cells = row.cells[columns.first : columns.first + columns.count]
             stacks = [[] if cell == "_" else _split(cell, "|") for cell in cells]
             depth = max(map(len, stacks))
+            stacks = _paired(stacks, depth) if columns.layer.kind == "span" else stacks
             if any(0 < len(stack) < depth for stack in stacks):
                 raise InputError(
                     f"{row.place}: the columns of {columns.layer.name} differ in how many "
@@ -206,6 +207,21 @@ class _Table:
                 f"{len(found)} annotations. Correct the reference, or export the file again."
             )
         return found[0]
+
+
+def _paired(stacks: list[list[str]], depth: int) -> list[list[str]]:
+    """A column may leave out annotations that have no value in it, so values pair up by `[N]`."""
+    numbered = [
+        {match[2]: value for value in stack if (match := _NUMBERED.fullmatch(value))}
+        for stack in stacks
+    ]
+    order = next((list(values) for values in numbered if len(values) == depth), [])
+    return [
+        [values.get(number, "_") for number in order]
+        if stack and len(values) == len(stack) and values.keys() <= set(order)
+        else stack
+        for stack, values in zip(stacks, numbered, strict=True)
+    ]
 
 
 def _annotation(columns: _Columns, row: Row, values: list[str]) -> Annotation:

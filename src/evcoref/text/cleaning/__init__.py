@@ -56,7 +56,7 @@ class Cleaned:
 
 def clean(document: Document, language: str) -> Cleaned:
     """No given mention is lost: text that holds one stays, even in a footer or a web address."""
-    keep = [(span.start, span.end) for m in document.mentions or () for span in m.spans]
+    keep = given_spans(document)
     edited = without_markup(document.text, keep)
     for step in _LANGUAGE_STEPS:
         edited = edited.edited(step(edited.text, language), keep)
@@ -66,6 +66,10 @@ def clean(document: Document, language: str) -> Cleaned:
         plain = plain.edited(capitals(plain.text, language))
         cleaned = cleaned.replace(title=" ".join(plain.text.split()))
     return Cleaned(cleaned, document, edited)
+
+
+def given_spans(document: Document) -> list[tuple[int, int]]:
+    return [(span.start, span.end) for mention in document.mentions or () for span in mention.spans]
 
 
 def without_markup(text: str, keep: Sequence[tuple[int, int]] = ()) -> EditedText:
@@ -87,7 +91,7 @@ def _moved(document: Document, edited: EditedText) -> Document:
         sentences=sentences and _remaining(sentences, edited),
         blocks=blocks and _remaining(blocks, edited),
         annotated=annotated and _remaining(annotated, edited),
-        entities=_remaining(document.entities, edited),
+        entities=_remaining(document.marked_entities, edited),
     )
 
 
