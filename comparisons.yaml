@@ -18,12 +18,13 @@ prompts:  # Xu, Li and Zhu 2023, Tables 1 to 3.
     OneA: test.*.document.model.pairs.OneA.f1
     BothA: test.*.document.model.pairs.BothA.f1
   rows:
+    # These two are Table 1's baselines. Table 2's pairwise models score higher, and are not built.
     Pairwise, BERT:
       set: {judge.prompt.kind: pairwise, judge.model: &bert google-bert/bert-large-cased}
-      paper: {AVG: 46.0, ALL: 32.6}
+      paper: {AVG: 45.5}
     Pairwise, RoBERTa:
       set: {judge.prompt.kind: pairwise}
-      paper: {AVG: 48.6, ALL: 36.4}
+      paper: {AVG: 47.3}
     Prompt, BERT:
       set: {judge.prompt.kind: normal, judge.model: *bert}
       paper: {AVG: 47.6, ALL: 34.0}
@@ -132,7 +133,7 @@ samplers:  # Table 10.
     CorefENN-2: {set: {undersample.strategy: corefenn2}, paper: {AVG: 50.0}}
     CorefNM: *full
 
-ecbplus-judges:  # Rows of Tables 2 and 10, small enough for two cores. `paper` is on KBP 2017.
+ecbplus-judges:  # Rows of Tables 1, 2 and 10, small enough for two cores. `paper` is on KBP 2017.
   profile: ecbplus-judge
   columns:
     <<: *chains
@@ -141,7 +142,7 @@ ecbplus-judges:  # Rows of Tables 2 and 10, small enough for two cores. `paper` 
     # The lengths leave each judge about the same room for text beside its templates.
     Pairwise, CorefNM:
       set: {judge.prompt.kind: pairwise, judge.prompt.max_length: 72}
-      paper: {AVG: 48.6}
+      paper: {AVG: 47.3}
     Normal prompt, CorefNM:
       set: {judge.prompt.kind: normal, judge.prompt.max_length: 96}
       paper: {AVG: 49.7}

@@ -225,6 +225,7 @@ stages:
     - src/evcoref/linking/support.py
     - src/evcoref/metrics/assignment.py
     - src/evcoref/metrics/coreference.py
+    - src/evcoref/metrics/overlap.py
     - src/evcoref/pipeline/arguments.py
     - src/evcoref/pipeline/omnievent.py
     - src/evcoref/pipeline/workspace.py
@@ -345,6 +346,7 @@ stages:
     - src/evcoref/linking/support.py
     - src/evcoref/metrics/assignment.py
     - src/evcoref/metrics/coreference.py
+    - src/evcoref/metrics/overlap.py
     - src/evcoref/pipeline/judge.py
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py

@@ -3,12 +3,17 @@ import shutil
 
 import pytest
 
+from evcoref.arguments.stored import stored_arguments
 from evcoref.config import Params
 from evcoref.corpora import jsonl
 from evcoref.errors import InputError
 from evcoref.pipeline.arguments import arguments
+from evcoref.pipeline.check_judge import check_judge
 from evcoref.pipeline.evaluate import evaluate
+from evcoref.pipeline.undersample import undersample
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
+from evcoref.schema.document import Argument
+from tests.builders.documents import marked
 
 
 @pytest.fixture
@@ -104,3 +109,23 @@ def test_stored_triggers_are_scored_by_their_start(work):
     scores = read_json(work.evaluation / "scores.json")["test"]["stored"]["document"]["triggers"]
     recall = 100 * 2 * len(test) / sum(len(document.mentions) for document in test)
     assert (scores["precision"], scores["recall"]) == (100, pytest.approx(recall))
+
+
+def test_a_trigger_gets_the_arguments_stored_for_its_own_extent():
+    gold, predicted = marked("Prices <went up> in Ede."), marked("Prices <went> up in Ede.")
+    prices, ede = Argument(start=0, end=6, role="entity"), Argument(start=18, end=21, role="place")
+    stored = [
+        document.replace(mentions=(document.mentions[0].replace(arguments=(argument,)),))
+        for document, argument in ((gold, prices), (predicted, ede))
+    ]
+    assert stored_arguments([gold, predicted], stored) == [[(prices,)], [(ede,)]]
+
+
+def test_without_a_judge_the_encoder_does_not_run(work):
+    params = Params(judge=None)
+    shutil.rmtree(work.encoder)
+    for stage in (check_judge, arguments, undersample):
+        stage(params, work)
+    assert len(found_in(work.arguments)) == len(found_in(work.corpus))
+    assert not any(found_in(work.arguments))
+    assert not list(work.pairs.iterdir())

@@ -1,5 +1,6 @@
 """Triggers and arguments that another system predicted, from its files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from evcoref.errors import InputError
@@ -10,10 +11,9 @@ def with_stored_triggers(
     documents: Sequence[Document], stored: Iterable[Document]
 ) -> Iterator[Document]:
     """`documents` with the mentions of `stored` in place of their own."""
-    found = {
-        other.id: other for _, other in _matched(documents, stored, "arguments.stored_triggers")
-    }
-    return (document.replace(mentions=found[document.id].mentions or ()) for document in documents)
+    matched = _matched(documents, stored, "arguments.stored_triggers")
+    mentions = {other.id: other.mentions or () for _, other in matched}
+    return (document.replace(mentions=mentions[document.id]) for document in documents)
 
 
 def stored_arguments(
@@ -23,24 +23,27 @@ def stored_arguments(
 
     A document may occur in several files: with its gold triggers, and with predicted ones.
     """
-    found: dict[tuple[str, int], dict[str, tuple[Argument, ...]]] = {}
+    by_start: dict[tuple[str, int], list[Mention]] = defaultdict(list)
     for document, other in _matched(documents, stored, "arguments.stored"):
         for mention in other.mentions or ():
-            found.setdefault((document.id, mention.start), {})[mention.id] = mention.arguments
-
-    def of(document: Document, mention: Mention) -> tuple[Argument, ...]:
-        """Of several events on one trigger, the one with the mention's id, or else the first."""
-        there = found.get((document.id, mention.start), {})
-        return there.get(mention.id, next(iter(there.values()), ()))
-
+            by_start[document.id, mention.start].append(mention)
     return [
-        [of(document, mention) for mention in document.mentions or ()] for document in documents
+        [_closest_arguments(m, by_start[document.id, m.start]) for m in document.mentions or ()]
+        for document in documents
     ]
+
+
+def _closest_arguments(mention: Mention, candidates: Sequence[Mention]) -> tuple[Argument, ...]:
+    """Of stored triggers with its start, one with its end is best, and then one with its id."""
+    if not candidates:
+        return ()
+    return max(candidates, key=lambda c: (c.end == mention.end, c.id == mention.id)).arguments
 
 
 def _matched(
     documents: Sequence[Document], stored: Iterable[Document], parameter: str
 ) -> list[tuple[Document, Document]]:
+    """Each stored document that is one of `documents`, after that one. None may be missing."""
     ours = {document.id: document for document in documents}
     matched = [(ours[other.id], other) for other in stored if other.id in ours]
     for document, other in matched:

@@ -4,21 +4,20 @@ Mentions that only one side has count as in Pradhan et al. 2014, the CoNLL refer
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evcoref.metrics.assignment import best_total
-
-M = TypeVar("M", bound=Hashable)
+from evcoref.metrics.overlap import M, OverlapTable
 
 
 @dataclass(frozen=True)
 class Score:
-    """In percent."""
+    """Recall, precision and F1, in percent."""
 
     recall: float
     precision: float
@@ -76,52 +75,52 @@ def score_chains(
     if not singletons:
         key, response = _without_singletons(key), _without_singletons(response)
     shared = [mention for mention in key if mention in response]
-    table = _Table.of(key, response, shared)
+    table = OverlapTable.of(key, response)
 
-    def pairs(mentions: Iterable[M]) -> float:
-        sizes = Counter(map(document_of or (lambda _: None), mentions))
-        return float(_links(np.array(list(sizes.values()))).sum())
+    def pairs(mentions: Collection[M]) -> float:
+        """How many pairs of `mentions` are in scope."""
+        sizes = Counter(map(document_of, mentions)).values() if document_of else [len(mentions)]
+        return float(_links(np.array(list(sizes))).sum())
 
     return Scores(
-        muc=_both_ways(_muc, table),
-        bcub=_both_ways(_bcub, table),
+        muc=_score(muc, table),
+        bcub=_score(bcub, table),
         ceafm=_ceaf(table, table.overlap, len(key), len(response)),
-        ceafe=_ceaf(table, _dice(table), len(table.row_sizes), len(table.column_sizes)),
+        ceafe=_ceaf(table, entity_similarity(table), len(table.row_sizes), len(table.column_sizes)),
         blanc=_blanc(table, pairs(key), pairs(response), pairs(shared)),
-        lea=_both_ways(_lea, table),
+        lea=_score(lea, table),
     )
 
 
-@dataclass(frozen=True)
-class _Table:
-    """Key chains are rows and response chains columns. Only cells that overlap are held."""
+class Recall(NamedTuple):
+    """A metric's recall is `found.sum() / in_key.sum()`. Its precision is its recall on the
+    transposed table. The terms are kept apart so that the bootstrap can add them up by story."""
 
-    row_sizes: NDArray  # [key chains]
-    column_sizes: NDArray  # [response chains]
-    rows: NDArray  # [cells]
-    columns: NDArray  # [cells]
-    overlap: NDArray  # [cells]
-
-    @classmethod
-    def of(cls, key: Mapping[M, Hashable], response: Mapping[M, Hashable], shared: list[M]) -> Self:
-        row_sizes, rows = _number_chains(key, shared)
-        column_sizes, columns = _number_chains(response, shared)
-        width = max(len(column_sizes), 1)
-        cells, overlap = np.unique(rows * width + columns, return_counts=True)
-        return cls(row_sizes, column_sizes, cells // width, cells % width, overlap.astype(float))
-
-    def transposed(self) -> "_Table":
-        return _Table(self.column_sizes, self.row_sizes, self.columns, self.rows, self.overlap)
+    found: NDArray  # [cells]
+    in_key: NDArray  # [key chains]
 
 
-def _number_chains(chains: Mapping[M, Hashable], mentions: list[M]) -> tuple[NDArray, NDArray]:
-    """The size of each chain, and the position among those of each mention's chain."""
-    sizes = Counter(chains.values())
-    number = {chain: n for n, chain in enumerate(sizes)}
-    return (
-        np.array(list(sizes.values()), dtype=float),
-        np.array([number[chains[mention]] for mention in mentions], dtype=np.int64),
-    )
+def muc(table: OverlapTable) -> Recall:
+    """Vilain et al. 1995."""
+    return Recall(table.overlap - 1, table.row_sizes - 1)
+
+
+def bcub(table: OverlapTable) -> Recall:
+    """Bagga and Baldwin 1998."""
+    return Recall(table.overlap**2 / table.row_sizes[table.rows], table.row_sizes)
+
+
+def lea(table: OverlapTable) -> Recall:
+    """Moosavi and Strube 2016. A singleton's link to itself is found only by a singleton."""
+    size = table.row_sizes[table.rows]
+    self_link = (size == 1) & (table.column_sizes[table.columns] == 1)
+    resolved = (_links(table.overlap) + self_link) / np.maximum(_links(size), 1)
+    return Recall(size * resolved, table.row_sizes)
+
+
+def entity_similarity(table: OverlapTable) -> NDArray:
+    """CEAF-e's similarity for each cell: the Dice coefficient of its two chains."""
+    return 2 * table.overlap / (table.row_sizes[table.rows] + table.column_sizes[table.columns])
 
 
 def _without_singletons(chains: Mapping[M, Hashable]) -> dict[M, Hashable]:
@@ -130,50 +129,33 @@ def _without_singletons(chains: Mapping[M, Hashable]) -> dict[M, Hashable]:
 
 
 def _links(sizes: NDArray) -> NDArray:
+    """How many pairs there are among so many mentions."""
     return sizes * (sizes - 1) / 2
 
 
-def _both_ways(recall: Callable[[_Table], tuple[float, float]], table: _Table) -> Score:
-    """Precision is recall with key and response swapped."""
-    return Score.of(*recall(table), *recall(table.transposed()))
+def _score(metric: Callable[[OverlapTable], Recall], table: OverlapTable) -> Score:
+    found, in_key = metric(table)
+    right, in_response = metric(table.transposed())
+    return Score.of(found.sum(), in_key.sum(), right.sum(), in_response.sum())
 
 
-def _muc(table: _Table) -> tuple[float, float]:
-    """Vilain et al. 1995."""
-    return (table.overlap - 1).sum(), (table.row_sizes - 1).sum()
-
-
-def _bcub(table: _Table) -> tuple[float, float]:
-    """Bagga and Baldwin 1998."""
-    return (table.overlap**2 / table.row_sizes[table.rows]).sum(), table.row_sizes.sum()
-
-
-def _lea(table: _Table) -> tuple[float, float]:
-    """Moosavi and Strube 2016. A singleton's link to itself is found only by a singleton."""
-    size = table.row_sizes[table.rows]
-    self_link = (size == 1) & (table.column_sizes[table.columns] == 1)
-    resolved = (_links(table.overlap) + self_link) / np.maximum(_links(size), 1)
-    return (size * resolved).sum(), table.row_sizes.sum()
-
-
-def _dice(table: _Table) -> NDArray:
-    return 2 * table.overlap / (table.row_sizes[table.rows] + table.column_sizes[table.columns])
-
-
-def _ceaf(table: _Table, similarity: NDArray, in_key: int, in_response: int) -> Score:
+def _ceaf(table: OverlapTable, similarity: NDArray, in_key: int, in_response: int) -> Score:
     """Luo 2005."""
     total = best_total(table.rows, table.columns, similarity)
     return Score.of(total, in_key, total, in_response)
 
 
-def _blanc(table: _Table, key_pairs: float, response_pairs: float, shared_pairs: float) -> Score:
+def _blanc(
+    table: OverlapTable, key_pairs: float, response_pairs: float, shared_pairs: float
+) -> Score:
     """Luo et al. 2014. As in the reference scorer, a kind of link that the key lacks is ignored."""
     in_key, in_response = _links(table.row_sizes).sum(), _links(table.column_sizes).sum()
     in_both = _links(table.overlap).sum()
     # Among shared mentions, the pairs that neither side links, by inclusion and exclusion.
     in_neither = shared_pairs + in_both
-    for lines in (table.rows, table.columns):
-        in_neither -= _links(np.bincount(lines, table.overlap)).sum()
+    for chain_of_cell in (table.rows, table.columns):
+        in_neither -= _links(np.bincount(chain_of_cell, table.overlap)).sum()
+    # Coreference links and non-coreference links: how many are right, in key and in response.
     kinds = [
         (in_both, in_key, in_response),
         (in_neither, key_pairs - in_key, response_pairs - in_response),
