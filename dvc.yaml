@@ -12,6 +12,8 @@ stages:
     - labels
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
+    - src/evcoref/corpora/article_fields.py
+    - src/evcoref/corpora/article_table.py
     - src/evcoref/corpora/articles.py
     - src/evcoref/corpora/conll.py
     - src/evcoref/corpora/conll_columns.py
@@ -33,6 +35,7 @@ stages:
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/sample
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/corpora/source_map.py
     - src/evcoref/corpora/source_schemes.py
     - src/evcoref/corpora/split_names.py
@@ -52,9 +55,11 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/words.py
     - stages/__init__.py
@@ -69,6 +74,7 @@ stages:
     deps:
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/errors.py
     - src/evcoref/files.py
     - src/evcoref/judges/registry.py
@@ -89,6 +95,7 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/errors.py
     - src/evcoref/files.py
     - src/evcoref/pipeline/validate.py
@@ -117,6 +124,7 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/encoder
     - src/evcoref/errors.py
     - src/evcoref/evaluation/tuning.py
@@ -136,6 +144,7 @@ stages:
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -143,6 +152,7 @@ stages:
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
@@ -172,6 +182,8 @@ stages:
     - src/evcoref/arguments
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
+    - src/evcoref/corpora/article_fields.py
+    - src/evcoref/corpora/article_table.py
     - src/evcoref/corpora/articles.py
     - src/evcoref/corpora/conll.py
     - src/evcoref/corpora/conll_columns.py
@@ -191,6 +203,7 @@ stages:
     - src/evcoref/corpora/meantime.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/corpora/source_map.py
     - src/evcoref/corpora/split_names.py
     - src/evcoref/corpora/tbf.py
@@ -232,9 +245,19 @@ stages:
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
-    - src/evcoref/text
+    - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/discourse_positions.py
+    - src/evcoref/text/dutch.py
+    - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
+    - src/evcoref/text/sentences.py
+    - src/evcoref/text/structure.py
+    - src/evcoref/text/tokens.py
+    - src/evcoref/text/words.py
     - src/evcoref/training
     - stages/__init__.py
     - stages/arguments.py
@@ -253,6 +276,7 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
@@ -286,6 +310,7 @@ stages:
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -293,6 +318,7 @@ stages:
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
@@ -317,6 +343,7 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
@@ -352,6 +379,7 @@ stages:
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -359,6 +387,7 @@ stages:
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
@@ -387,6 +416,8 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
+    - src/evcoref/corpora/article_fields.py
+    - src/evcoref/corpora/article_table.py
     - src/evcoref/corpora/articles.py
     - src/evcoref/corpora/conll.py
     - src/evcoref/corpora/conll_columns.py
@@ -406,6 +437,7 @@ stages:
     - src/evcoref/corpora/meantime.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/corpora/source_map.py
     - src/evcoref/corpora/split_names.py
     - src/evcoref/corpora/tbf.py
@@ -445,6 +477,7 @@ stages:
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/resolver.py
+    - src/evcoref/runtime/screening.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -470,6 +503,7 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
@@ -503,13 +537,16 @@ stages:
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/resolver.py
+    - src/evcoref/runtime/screening.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
+    - src/evcoref/text/cut_words.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
@@ -537,6 +574,8 @@ stages:
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
+    - src/evcoref/corpora/article_fields.py
+    - src/evcoref/corpora/article_table.py
     - src/evcoref/corpora/articles.py
     - src/evcoref/corpora/conll.py
     - src/evcoref/corpora/conll_columns.py
@@ -557,6 +596,7 @@ stages:
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/sample
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/corpora/source_map.py
     - src/evcoref/corpora/split_names.py
     - src/evcoref/corpora/tbf.py
@@ -581,6 +621,7 @@ stages:
     - src/evcoref/runtime/bundle/manifest.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -605,6 +646,7 @@ stages:
     - artifacts/report/MODEL_CARD.md
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
     - src/evcoref/errors.py
     - src/evcoref/export/half.py
     - src/evcoref/files.py
@@ -615,14 +657,17 @@ stages:
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
+    - src/evcoref/runtime/screening.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/serving/configs.py
     - src/evcoref/serving/protocol.py
     - src/evcoref/serving/repository.py
     - src/evcoref/serving/warm_up.py
+    - src/evcoref/text/cleaning
     - src/evcoref/text/dutch.py
     - src/evcoref/text/sentences.py
+    - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
     - stages/__init__.py

@@ -52,6 +52,8 @@ def written_role(argument: Argument) -> str:
 
 
 class Format:
+    """Builds the model's input and target ids, and reads arguments from its output."""
+
     def __init__(self, tokenizer: Tokenizer, params: Seq2SeqParams) -> None:
         tokenizer.no_truncation()
         tokenizer.no_padding()
@@ -64,15 +66,16 @@ class Format:
                 "T5 or mT5 model in OmniEvent's format, with a `schema_tag` that it was trained "
                 'on or "", or make one with `fine_tune`.'
             )
-        own = [ids[name] for name in names]
-        self._end, self._before, self._after, self._open, self._close, *self._tag = own
-        self._room = params.max_length - len(self._tag) - 3
+        self._end, self._before, self._after, self._open, self._close, *self._tag = (
+            ids[name] for name in names
+        )
+        self._room = params.max_length - len(self._tag) - 3  # Two markers and the end token.
         if self._room < 1:
             raise ConfigError(
                 f"arguments.omnievent.max_length: {params.max_length} tokens leave no room for a "
                 "trigger between its markers. Raise it."
             )
-        self._encode = cache(self._plain)
+        self._encode = cache(self._encode_as_text)
 
     def queries(self, document: Document, sentence_starts: Iterable[int]) -> list[Query]:
         """For each mention its sentence, less the farthest words if that is too long."""
@@ -81,15 +84,15 @@ class Format:
         return [self._query(document, m, borders, words) for m in document.mentions or ()]
 
     def answer(self, query: Query, arguments: Iterable[Argument]) -> tuple[list[int], int]:
-        """What the model should write, and how many `arguments` are out of its sight or room."""
+        """The target ids, and how many `arguments` lie outside the input or do not fit in them."""
         ids: list[int] = []
         left_out = 0
         for argument in sorted(arguments, key=lambda argument: argument.start):
             words = query.text[argument.start : argument.end]
-            own = [self._open, *self._phrase(f"{written_role(argument)}: {words}"), self._close]
-            seen = query.start <= argument.start and argument.end <= query.end
-            if seen and len(ids) + len(own) < self._answer_length:
-                ids += own
+            entry = [self._open, *self._phrase(f"{written_role(argument)}: {words}"), self._close]
+            is_in_input = query.start <= argument.start and argument.end <= query.end
+            if is_in_input and len(ids) + len(entry) < self._answer_length:
+                ids += entry
             else:
                 left_out += 1
         return [*ids, self._end], left_out
@@ -104,13 +107,18 @@ class Format:
             for unit in _UNIT.finditer(query.text, query.start, query.end)
             if (spelling := self._spell(self._encode(unit[0])))
         ]
-        trigger, found = query.mention, set()
+
+        def distance_to_trigger(span: tuple[int, int]) -> int:
+            start, end = span
+            return max(start - query.mention.end, query.mention.start - end)
+
+        found = set()
         for entry in self._entries(answer):
             role, _, words = entry.partition(":")
             if not (role and words):
                 faults["malformed or cut off"] += 1
-            elif places := list(_occurrences(words, units)):
-                nearest = min(places, key=lambda p: max(p[0] - trigger.end, trigger.start - p[1]))
+            elif spans := list(_occurrences(words, units)):
+                nearest = min(spans, key=distance_to_trigger)
                 found.add((*nearest, role.lower()))
             else:
                 faults["not in the sentence"] += 1
@@ -133,28 +141,33 @@ class Format:
             )
             del trigger[self._room :]
         room = self._room - len(trigger)
-        first, last = borders[bisect_right(borders, start) - 1], borders[bisect_left(borders, end)]
-        n, m = bisect_left(words, (start,)), bisect_left(words, (end,))
-        # Each side has its farthest word first. A word that holds a marker is split there.
-        left = _clipped(words[max(n - room - 1, 0) : n], first, start)
-        right = _clipped(words[max(m - 1, 0) : m + room], end, last)[::-1]
+        sentence_start = borders[bisect_right(borders, start) - 1]
+        sentence_end = borders[bisect_left(borders, end)]
+        words_before, words_up_to_end = bisect_left(words, (start,)), bisect_left(words, (end,))
+        # A word has at least one token, so `room` words on each side are enough.
+        near_left = words[max(words_before - room - 1, 0) : words_before]
+        near_right = words[max(words_up_to_end - 1, 0) : words_up_to_end + room]
+        # Two stacks, with the nearest word on top. A word that holds a marker is split there.
+        left = _clipped(near_left, sentence_start, start)
+        right = _clipped(near_right, end, sentence_end)[::-1]
         before: list[int] = []
         after: list[int] = []
         while left or right:
-            side = left if left and (not right or len(before) <= len(after)) else right
-            a, b = side.pop()
-            ids = self._encode(text[a:b])
+            grows_left = bool(left) and (not right or len(before) <= len(after))
+            side = left if grows_left else right
+            word_start, word_end = side.pop()
+            ids = self._encode(text[word_start:word_end])
             if len(before) + len(after) + len(ids) > room:
                 side.clear()
-            elif side is left:
-                before, start = [*ids, *before], a
+            elif grows_left:
+                before, start = [*ids, *before], word_start
             else:
-                after, end = [*after, *ids], b
+                after, end = [*after, *ids], word_end
         ids = [*self._tag, *before, self._before, *trigger, self._after, *after, self._end]
         return Query(ids, text, mention, start, end)
 
     def _entries(self, answer: Iterable[int]) -> Iterator[str]:
-        """What stands between each two brackets; "" for what has only one, or none."""
+        """The text of each bracketed entry, and "" for each stretch that lacks a bracket."""
         inside: list[int] = []
         opened = False
         for token in answer:
@@ -174,7 +187,8 @@ class Format:
     def _phrase(self, phrase: str) -> list[int]:
         return [token for word in _WORD.findall(phrase) for token in self._encode(word)]
 
-    def _plain(self, word: str) -> list[int]:
+    def _encode_as_text(self, word: str) -> list[int]:
+        """A word's ids, in which nothing is taken for a special token."""
         if normalizer := self._tokenizer.normalizer:
             word = normalizer.normalize_str(word)
         # SentencePiece holds `</s>` and the like as ordinary pieces too, but none spans a space.
@@ -182,22 +196,23 @@ class Format:
         return list(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
     def _spell(self, ids: Sequence[int]) -> str:
-        """Without blanks, which a model and its tokenizer move about."""
+        """The text of `ids` without whitespace, which a model and its tokenizer do not preserve."""
         return "".join(self._tokenizer.decode(ids, skip_special_tokens=False).split())
 
 
 def _clipped(words: Iterable[tuple[int, int]], start: int, end: int) -> list[tuple[int, int]]:
+    """The parts of `words` that lie between `start` and `end`."""
     spans = ((max(a, start), min(b, end)) for a, b in words)
     return [(a, b) for a, b in spans if a < b]
 
 
 def _occurrences(words: str, units: Sequence[tuple[int, int, str]]) -> Iterator[tuple[int, int]]:
-    """The runs of units that spell `words`."""
+    """The character span of each run of `units` that spells `words`."""
     for n, (start, _, _) in enumerate(units):
-        done = 0
+        matched = 0
         for _, end, spelling in units[n:]:
-            if not words.startswith(spelling, done):
+            if not words.startswith(spelling, matched):
                 break
-            done += len(spelling)
-            if done == len(words):
+            matched += len(spelling)
+            if matched == len(words):
                 yield start, end

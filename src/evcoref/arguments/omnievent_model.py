@@ -23,6 +23,8 @@ from evcoref.training.torch_backend import tensors
 
 
 class ArgumentWriter(nn.Module):
+    """The model with its tokenizer. `queries` and then `extract` give a document's arguments."""
+
     def __init__(self, transformer: Any, tokenizer: Any, params: Seq2SeqParams) -> None:
         super().__init__()
         self.transformer, self._tokenizer, self._params = transformer, tokenizer, params
@@ -61,7 +63,7 @@ class ArgumentWriter(nn.Module):
         return tensors({"input_ids": ids, "attention_mask": mask}, self)
 
     def extract(self, queries: Sequence[Query]) -> tuple[list[tuple[Argument, ...]], Counter[str]]:
-        """Each query's arguments, and counts of what was written but is no argument."""
+        """Each query's arguments, and counts of the unusable output by its fault."""
         found: list[tuple[Argument, ...]] = [()] * len(queries)
         faults: Counter[str] = Counter()
         # Longest first, so that too large a batch fails at once.
@@ -81,6 +83,7 @@ class ArgumentWriter(nn.Module):
 
 
 def _add_rows(transformer: Any, size: int) -> None:
+    """Grow the input and output embeddings to `size` tokens."""
     head = transformer.get_output_embeddings().weight
     tied = head is transformer.get_input_embeddings().weight
     transformer.resize_token_embeddings(size, mean_resizing=False)

@@ -25,7 +25,7 @@ from evcoref.training.torch_backend import tensors
 log = logging.getLogger(__name__)
 
 Labelled = Sequence[tuple[Document, Sequence[Sequence[Argument]]]]
-"""Documents with the right arguments of each mention."""
+"""Documents with the gold arguments of each mention."""
 
 
 def train_omnievent(
@@ -33,7 +33,7 @@ def train_omnievent(
     params: Seq2SeqParams,
     training: TrainingParams,
     out: Path,
-    run: TrainingFolders,
+    folders: TrainingFolders,
 ) -> None:
     train, dev = list(_labelled(documents, "train")), list(_labelled(documents, "dev"))
     if not any(any(arguments) for _, arguments in train):
@@ -45,14 +45,16 @@ def train_omnievent(
         log.warning("the dev split has no arguments to choose an epoch by, so the last is kept")
     torch.manual_seed(training.seed)
     task = ArgumentTask(ArgumentWriter.to_fine_tune(training.model, params), training, train, dev)
-    checkpoints = Checkpoints(run.checkpoints, [params, training, *documents])
-    fit(task, training, checkpoints, run.curves)
+    checkpoints = Checkpoints(folders.checkpoints, [params, training, *documents])
+    fit(task, training, checkpoints, folders.curves)
     with replacing(out) as folder:
         task.model.save(folder)
     checkpoints.clear()
 
 
 class ArgumentTask(Task):
+    """The argument model and its examples, as the training loop needs them."""
+
     def __init__(
         self, model: ArgumentWriter, params: TrainingParams, train: Labelled, dev: Labelled
     ) -> None:
@@ -82,8 +84,9 @@ class ArgumentTask(Task):
     def dev_score(self) -> float:
         """F1 of the arguments, by span and role."""
         found, _ = self.model.extract([query for query, _ in self._dev])
-        gold, said = _keys([arguments for _, arguments in self._dev]), _keys(found)
-        return Score.of(len(gold & said), len(gold), len(gold & said), len(said)).f1
+        gold, predicted = _keys([arguments for _, arguments in self._dev]), _keys(found)
+        correct = len(gold & predicted)
+        return Score.of(correct, len(gold), correct, len(predicted)).f1
 
     def forward(self, batch: Sequence[tuple[Query, list[int]]]) -> dict[str, Tensor]:
         inputs = self.model.inputs([query for query, _ in batch])
@@ -108,4 +111,5 @@ def _labelled(
 
 
 def _keys(found: Sequence[Sequence[Argument]]) -> set[tuple[int, int, int, str]]:
+    """Each argument as its mention's number, its span and its role."""
     return {(n, a.start, a.end, written_role(a)) for n, own in enumerate(found) for a in own}

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class Part(NamedTuple):
+    """One folder of annotation files in an LDC release."""
+
     release: str
     folder: str
     split: Split
@@ -43,7 +45,11 @@ def read(paths: Sequence[Path], *, dev_ids: Path | None = None) -> Iterator[Docu
     files = _distinct_files(_releases(paths))
     splits = {name: part.split for part, names in files.items() for name in names}
     training = {name for name, split in splits.items() if split == "train"}
-    dev = _listed(paths[0] / dev_ids, training, splits) if dev_ids else _a_tenth(training)
+    dev = (
+        _read_dev_ids(paths[0] / dev_ids, training, splits)
+        if dev_ids
+        else _hold_out_a_tenth(training)
+    )
     splits.update(dict.fromkeys(dev, "dev"))
     sizes = Counter[str](splits.values())
     if sizes != PAPER_SIZES:
@@ -59,7 +65,7 @@ def read(paths: Sequence[Path], *, dev_ids: Path | None = None) -> Iterator[Docu
 
 
 def _releases(paths: Sequence[Path]) -> dict[str, Path]:
-    """Catalogue number -> its folder, which may bear the release's long name or be wrapped."""
+    """Each release's folder, by catalogue number. It may have a longer name, or be nested."""
     for path in paths:
         if not path.is_dir():
             raise InputError(f"{path}: not a folder. Name the folder that holds the LDC releases.")
@@ -87,6 +93,7 @@ def _releases(paths: Sequence[Path]) -> dict[str, Path]:
 
 
 def _distinct_files(releases: dict[str, Path]) -> dict[Part, dict[str, Path]]:
+    """Each part's annotation files by document id, without those that an earlier part has."""
     files: dict[Part, dict[str, Path]] = {}
     first: dict[str, Path] = {}
     for part in PARTS:
@@ -105,7 +112,7 @@ def _distinct_files(releases: dict[str, Path]) -> dict[Part, dict[str, Path]]:
     return files
 
 
-def _listed(file: Path, training: Collection[str], known: Collection[str]) -> list[str]:
+def _read_dev_ids(file: Path, training: Collection[str], known: Collection[str]) -> list[str]:
     lines = enumerate(read_text(file).splitlines(), 1)
     listed = {line.strip(): number for number, line in lines if line.strip()}
     if not listed:
@@ -121,7 +128,7 @@ def _listed(file: Path, training: Collection[str], known: Collection[str]) -> li
     return list(listed)
 
 
-def _a_tenth(training: Iterable[str]) -> list[str]:
+def _hold_out_a_tenth(training: Iterable[str]) -> list[str]:
     # By digest, because names sort by genre and date.
     ranked = sorted(training, key=lambda name: sha256(name.encode()).digest())
     dev = ranked[: max(1, round(len(ranked) / 10))]

@@ -16,7 +16,7 @@ _AUTHOR = re.compile(r"""\s(?:orig_)?author\s*=\s*(["'])(.*?)\1""")
 _HARD_WRAPPED = re.compile(r"<(?:P|HEADLINE)>[^<]*")
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "font", "img"}
 
-# Stand-ins for the characters of a tag, so that offsets hold until the one pass that edits.
+# Placeholders for the characters of a tag. They keep the raw offsets valid until `Prose` edits.
 _BREAK, _INLINE = "\0", "\1"
 _GAP = re.compile(rf"[\s{_BREAK}{_INLINE}]+")
 _EDITED = re.compile(f"{_GAP.pattern}|{_ENTITY.pattern}")
@@ -26,7 +26,7 @@ _PUNCTUATION = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in rang
 
 
 class Prose:
-    """The text of a raw source. What `annotated` points at is kept, even inside a tag."""
+    """A raw source without its markup. The `annotated` ranges are kept, even inside a tag."""
 
     def __init__(self, raw: str, annotated: Iterable[tuple[int, int]] = ()) -> None:
         self._raw = raw
@@ -51,10 +51,11 @@ class Prose:
         return [[start, end, raw_start, raw_end] for raw_start, raw_end, start, end in self._edits]
 
     def span(self, raw_start: int, raw_end: int) -> Span:
-        """Without white space at its edges, which LDC's extents sometimes include."""
+        """A raw range as a span of `text`, less the white space that LDC leaves at some edges."""
         start, end = carry(self._edits, raw_start, raw_end)
         words = self.text[start:end]
-        return Span(start=end - len(words.lstrip()), end=start + len(words.rstrip()))
+        leading, trailing = len(words) - len(words.lstrip()), len(words) - len(words.rstrip())
+        return Span(start=start + leading, end=end - trailing)
 
     def quotes(self) -> Iterator[Span]:
         """The outermost `<quote>` elements. One that is never closed does not count."""
@@ -74,7 +75,7 @@ class Prose:
 
 
 def same_words(one: str, other: str) -> bool:
-    """Annotation files normalise white space, and differ in how often they escape `&`."""
+    """Whether they are equal but for tags, white space and how often `&` is escaped."""
     return bool(_spellings(one) & _spellings(other))
 
 
@@ -84,11 +85,12 @@ def _spellings(raw: str) -> set[str]:
 
 
 def _mask(raw: str, annotated: Iterable[tuple[int, int]]) -> str:
-    """`raw` at the same length, with stand-ins for its tags and newswire lines unwrapped."""
-    masked = _TAG.sub(_mask_tag, _HARD_WRAPPED.sub(lambda p: p[0].replace("\n", " "), raw))
+    """`raw` at the same length, with placeholders for its tags and newswire lines unwrapped."""
+    unwrapped = _HARD_WRAPPED.sub(lambda paragraph: paragraph[0].replace("\n", " "), raw)
+    masked = _TAG.sub(_mask_tag, unwrapped)
     characters = list(masked)
     for start, end in annotated:
-        if _GAP.fullmatch(masked, start, end):
+        if _GAP.fullmatch(masked, start, end):  # It lies in a tag: put it back, as a word apart.
             characters[start:end] = raw[start:end]
             for edge in (start - 1, end):
                 if characters[edge : edge + 1] == [_INLINE]:
@@ -107,13 +109,20 @@ def _mask_tag(tag: re.Match[str]) -> str:
 
 
 def _spacing(gap: re.Match[str]) -> str:
+    """The white space that takes the place of a run of placeholders and white space."""
     if _BREAK in gap[0]:
-        return "" if gap.start() == 0 or gap.end() == len(gap.string) else "\n\n"
+        is_at_an_end = gap.start() == 0 or gap.end() == len(gap.string)
+        return "" if is_at_an_end else "\n\n"
     if _INLINE in gap[0]:
-        return "\n" * min(gap[0].count("\n"), 2) or (" " if gap[0].strip(_INLINE) else "")
+        if line_ends := gap[0].count("\n"):
+            return "\n" * min(line_ends, 2)
+        return " " if gap[0].strip(_INLINE) else ""
     return gap[0]
 
 
 def _decode(entity: re.Match[str]) -> str:
     # html.unescape alone would also decode a known prefix: `&notes;` to `¬es;`.
-    return html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0])
+    written = entity[0]
+    if written.startswith("&#"):
+        return html.unescape(written)
+    return html5.get(written.removeprefix("&"), written)

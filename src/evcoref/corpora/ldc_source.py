@@ -17,14 +17,17 @@ class Extent(NamedTuple):
     """Annotated words and their offsets in the raw source."""
 
     name: str
-    """What a message calls it, file included."""
+    """How an error message names it, with its file."""
     ranges: Sequence[tuple[int, int]]
     words: str
 
 
 def document_id(file: Path, endings: Sequence[str]) -> str | None:
     """The file's name without the first of `endings` that it has."""
-    return next((file.name[: -len(e)] for e in endings if file.name.lower().endswith(e)), None)
+    for ending in endings:
+        if file.name.lower().endswith(ending):
+            return file.name[: -len(ending)]
+    return None
 
 
 def index(folder: Path, endings: Sequence[str], pattern: str = "**/*") -> dict[str, list[Path]]:
@@ -37,11 +40,12 @@ def index(folder: Path, endings: Sequence[str], pattern: str = "**/*") -> dict[s
 
 
 def spell_names(name: str, endings: Sequence[str]) -> str:
+    """The possible file names for a message, as in `name.xml or .txt`."""
     return f"{name}{', '.join(endings[:-1])} or {endings[-1]}"
 
 
 def read_source(candidates: Sequence[Path], extents: Sequence[Extent]) -> Prose:
-    """The first candidate in which every extent finds its words.
+    """The first candidate that has every extent's words at that extent's offsets.
 
     A release can hold two renderings of a source, with different offsets.
     """
@@ -74,6 +78,7 @@ def mention_at(text: str, pieces: Iterable[Span], **fields: Any) -> Mention:
 
 
 def _misses(raw: str, file: Path, extents: Iterable[Extent]) -> Iterator[str]:
+    """A message for each extent whose words are not at its offsets in `raw`."""
     for name, ranges, words in extents:
         found = " ".join(raw[start:end] for start, end in ranges)
         if not all(0 <= start < end <= len(raw) for start, end in ranges):

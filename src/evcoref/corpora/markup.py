@@ -36,6 +36,8 @@ class _Article:
 
 @dataclass
 class _Mark:
+    """A bracketed phrase, with its offsets in the clean text."""
+
     bracket: str
     place: str
     start: int
@@ -96,6 +98,7 @@ def _document(article: _Article, story: str) -> dict[str, Any]:
     settings = dict(article.settings)
     name = settings.pop("article")
     source = "\n".join(line for line, _ in article.lines)
+    # The `file:line` of each character of `source`, for error messages.
     places = [place for line, place in article.lines for _ in range(len(line) + 1)]
 
     texts, blocks, marks, start = [], [], [], 0
@@ -110,7 +113,8 @@ def _document(article: _Article, story: str) -> dict[str, Any]:
 
     text = "\n\n".join(texts)
     mentions = []
-    for n, (label, pieces, arguments) in enumerate((e for m in marks for e in _events(m, text)), 1):
+    events = [event for block_marks in marks for event in _events(block_marks, text)]
+    for n, (label, pieces, arguments) in enumerate(events, 1):
         mentions.append(
             Mention(
                 id=f"m{n}",
@@ -149,8 +153,11 @@ def _strip_marks(
                 break
             mark = unclosed.pop()
             mark.label, mark.end = token["label"].strip(), offset + len(text)
-            mark.start += text[mark.start - offset : mark.start - offset + 1] == [" "]
-            mark.end -= text[-1:] == [" "]
+            phrase = "".join(text[mark.start - offset :])
+            if phrase.startswith(" "):
+                mark.start += 1
+            if phrase.endswith(" "):
+                mark.end -= 1
             if mark.start >= mark.end:
                 raise InputError(f"{place}: a mark holds no text. Write {_FORMS[bracket]}.")
         elif not token["space"]:
@@ -198,6 +205,7 @@ def _events(marks: list[_Mark], text: str) -> Iterator[_Event]:
 
 
 def _roles(mark: _Mark) -> Iterator[tuple[str, str]]:
+    """Each role in an argument's label, with the reference to its trigger."""
     for link in mark.label.split(";"):
         role, *words = link.split() or [""]
         if role not in ROLES or not words:
@@ -209,6 +217,7 @@ def _roles(mark: _Mark) -> Iterator[tuple[str, str]]:
 
 
 def _referent(reference: str, by_word: dict[str, list[_Event]], place: str) -> _Event:
+    """The event that `word` or `word#2` names by its trigger's first word."""
     numbered = re.fullmatch(r"(.+)#(\d{1,6})", reference)
     word, number = numbered.groups() if numbered else (reference, None)
     found = by_word.get(word.casefold(), [])

@@ -23,7 +23,7 @@ from evcoref.schema.document import Argument, Document, Mention, Span, Split, pa
 ENDINGS = (".rich_ere.xml", ".event_hoppers.xml")
 
 _LEVELS_UP = 3
-"""Reaches `data/source` from `data/ere/eng/nw`, and stays near the release."""
+"""How far up to look for a `source` folder. This reaches `data/source` from `data/ere/eng/nw`."""
 _ROLES = {
     "per": "participant",
     "org": "participant",
@@ -64,7 +64,8 @@ def annotation_files(paths: Sequence[Path]) -> dict[str, Path]:
     files = find_files(paths, *ENDINGS, quiet=True)
     found: dict[str, Path] = {}
     for file in files:
-        if (name := document_id(file, ENDINGS)) and not found.setdefault(name, file).samefile(file):
+        name = document_id(file, ENDINGS)
+        if name and not found.setdefault(name, file).samefile(file):
             raise InputError(
                 f"{file}: document {name!r} is also annotated in {found[name]}. Name only the "
                 "folder or file that you mean."
@@ -81,18 +82,18 @@ def annotation_files(paths: Sequence[Path]) -> dict[str, Path]:
 def _document(name: str, file: Path, sources: Sequence[Path], quotes_annotated: bool) -> Document:
     root = _parse(file)
     triggers = {event: _trigger(event, file) for event in root.iter("event_mention")}
-    things = {
-        thing: _extent(thing, [thing], file)
+    entity_extents = {
+        element: _extent(element, [element], file)
         for tag in ("entity_mention", "filler")
-        for thing in root.iter(tag)
+        for element in root.iter(tag)
     }
-    prose = read_source(sources, [*triggers.values(), *things.values()])
+    prose = read_source(sources, [*triggers.values(), *entity_extents.values()])
     parents = {child: parent for parent in root.iter() for child in parent}
     entities: dict[str, Argument] = {}
-    for thing, extent in things.items():
-        if (key := _attribute(thing, "id", file)) in entities:
+    for element, extent in entity_extents.items():
+        if (key := _attribute(element, "id", file)) in entities:
             raise InputError(f"{extent.name}: its id is used twice. Restore the file.")
-        entities[key] = _entity(name, thing, parents[thing], extent, prose)
+        entities[key] = _entity(name, element, parents[element], extent, prose)
     mentions = []
     for event, extent in triggers.items():
         hopper = parents[event]
@@ -158,9 +159,9 @@ def _extent(owner: Element, parts: Sequence[Element], file: Path) -> Extent:
     return Extent(_label(owner, file), [(start, start + size) for start, size in sizes], words)
 
 
-def _entity(name: str, thing: Element, parent: Element, extent: Extent, prose: Prose) -> Argument:
-    kind = (thing.get("type") or parent.get("type") or "entity").lower()
-    fields = {"role": _ROLES.get(kind, kind), "id": thing.get("id"), "type": kind}
+def _entity(name: str, element: Element, parent: Element, extent: Extent, prose: Prose) -> Argument:
+    kind = (element.get("type") or parent.get("type") or "entity").lower()
+    fields = {"role": _ROLES.get(kind, kind), "id": element.get("id"), "type": kind}
     if parent.tag == "entity":
         fields["cluster"] = f"{name}:{parent.get('id')}"
     return Argument.model_validate(dict(prose.span(*extent.ranges[0])) | fields)
@@ -180,6 +181,7 @@ def _arguments(event: Element, entities: dict[str, Argument], file: Path) -> Ite
 
 
 def _outside_quotes(prose: Prose, mentions: Iterable[Mention]) -> list[Span] | None:
+    """The regions outside the quotes that hold no mention. None if there is no such quote."""
     in_mention = {n for mention in mentions for n in range(mention.start, mention.end)}
     edges = [0]
     for quote in prose.quotes():

@@ -29,12 +29,13 @@ def source_offsets(document: Document, spans: Iterable[Span]) -> list[tuple[int,
 
 def carry(edits: Sequence[Edit], start: int, end: int) -> tuple[int, int]:
     """A span's offsets in the other string. What was deleted at its edges stays outside it."""
-    before = bisect_right(edits, start, key=itemgetter(1))
-    if before < len(edits) and edits[before][0] <= start:
-        start = edits[before][2]
-    elif before:
-        start += edits[before - 1][3] - edits[before - 1][1]
-    if begun := bisect_left(edits, end, key=itemgetter(0)):
-        _, edit_end, _, other_end = edits[begun - 1]
+    edits_before = bisect_right(edits, start, key=itemgetter(1))
+    if edits_before < len(edits) and edits[edits_before][0] <= start:  # It starts inside an edit.
+        _, _, start, _ = edits[edits_before]
+    elif edits_before:
+        _, edit_end, _, other_end = edits[edits_before - 1]
+        start += other_end - edit_end
+    if edits_begun := bisect_left(edits, end, key=itemgetter(0)):
+        _, edit_end, _, other_end = edits[edits_begun - 1]
         end = other_end + max(end - edit_end, 0)
     return start, end

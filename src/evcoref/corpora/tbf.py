@@ -1,4 +1,4 @@
-"""TBF, the format of the official TAC KBP event scorer, in and out."""
+"""Reading and writing TBF, the format of the official TAC KBP event scorer."""
 
 import logging
 import re
@@ -27,7 +27,7 @@ from evcoref.schema.document import Document, Mention, Span, Split, parse_docume
 log = logging.getLogger(__name__)
 
 MAX_STAND_IN = 10_000_000
-"""Characters. A mistyped offset must not fill the memory with spaces."""
+"""The longest stand-in text, in characters. A mistyped offset must not fill the memory."""
 
 
 class _Folder:
@@ -123,6 +123,7 @@ def _on_source(block: Block, ranges: Sequence[Ranges], files: Sequence[Path]) ->
 
 
 def _on_stand_in(block: Block, ranges: Sequence[Ranges], bare_tokens: bool) -> Document:
+    """A document without its source. `bare_tokens` says that spans are token ids with no table."""
     text = _stand_in(block.nuggets, ranges)
     spans = [[Span(start=start, end=end) for start, end in pieces] for pieces in ranges]
     mentions = []
@@ -150,11 +151,13 @@ def _stand_in(nuggets: Sequence[Nugget], ranges: Sequence[Ranges]) -> str:
                 "Correct it, or set the option `source`."
             )
         characters += " " * (size - len(characters))
-        fits = len(nugget.words) == sum(end - start + 1 for start, end in pieces) - 1
+        spaces_between = len(pieces) - 1
+        fits = len(nugget.words) == sum(end - start for start, end in pieces) + spaces_between
         words = nugget.words
         for start, end in pieces:
             if fits:
-                characters[start:end], words = words[: end - start], words[end - start + 1 :]
+                characters[start:end] = words[: end - start]
+                words = words[end - start + 1 :]
             else:
                 characters[start:end] = "".join(characters[start:end]).replace(" ", "_")
     return "".join(characters)
@@ -190,8 +193,10 @@ def _rows(document: Document, system: str) -> Iterator[list[str]]:
             full_name(mention.type or ""),
             str(getattr(mention, "realis", None) or "").capitalize(),
         )
-        yield [system, document.id, name, *(" ".join(str(c).split()) or ABSENT for c in cells)]
+        on_one_line = (" ".join(str(cell).split()) for cell in cells)
+        yield [system, document.id, name, *(cell or ABSENT for cell in on_one_line)]
         if mention.cluster is not None:
             chains[mention.cluster].append(name)
     linked = (members for members in chains.values() if len(members) > 1)
-    yield from ([COREFERENCE, f"R{n}", ",".join(members)] for n, members in enumerate(linked, 1))
+    for number, members in enumerate(linked, 1):
+        yield [COREFERENCE, f"R{number}", ",".join(members)]

@@ -14,6 +14,7 @@ TABLE_ENDINGS = (".txt.tab", ".tab")
 _CHARACTERS = re.compile(r"\d{1,9},\d{1,9}(;\d{1,9},\d{1,9})*")
 _TOKENS = re.compile(r"t?\d{1,9}(,t?\d{1,9})*")
 _SLOT = 32
+"""The characters of stand-in text for each token id, where there is no token table."""
 
 Ranges = list[tuple[int, int]]
 
@@ -25,8 +26,9 @@ class Token(NamedTuple):
 
 
 def counts_tokens(nuggets: Sequence[Nugget]) -> bool:
-    """`4,8` could be either, so the majority of a file's spans decides."""
-    return 2 * sum(not _CHARACTERS.fullmatch(_span(n)) for n in nuggets) > len(nuggets)
+    """Whether a file's spans are token ids. `4,8` could be either, so the majority decides."""
+    not_characters = sum(not _CHARACTERS.fullmatch(_span(nugget)) for nugget in nuggets)
+    return not_characters > len(nuggets) / 2
 
 
 def character_ranges(nugget: Nugget) -> Ranges:
@@ -39,12 +41,12 @@ def character_ranges(nugget: Nugget) -> Ranges:
 
 
 def token_ranges(nugget: Nugget, table: dict[str, Token]) -> Ranges:
-    """Neighbouring tokens make one range."""
+    """The character ranges of a nugget's tokens. Neighbouring tokens make one range."""
     ids = _token_ids(nugget)
-    for absent in (name for name in ids if name not in table):
+    if absent := [name for name in ids if name not in table]:
         raise InputError(
-            f"{nugget.place}: token {absent} is not in the document's token table. Use the tables "
-            "that this file was made with."
+            f"{nugget.place}: token {absent[0]} is not in the document's token table. Use the "
+            "tables that this file was made with."
         )
     tokens = sorted({table[name] for name in ids})
     rows = {token.row for token in tokens}
@@ -54,7 +56,7 @@ def token_ranges(nugget: Nugget, table: dict[str, Token]) -> Ranges:
 
 
 def slot_ranges(nugget: Nugget) -> Ranges:
-    """Offsets for token ids that have no table: the same in a key as in a response."""
+    """Made-up offsets for token ids without a table. A key and a response get the same ones."""
     starts = sorted({_SLOT * int(name) for name in _token_ids(nugget)})
     words = nugget.words.split()
     sizes = map(len, words) if len(words) == len(starts) else [1] * len(starts)
@@ -62,7 +64,7 @@ def slot_ranges(nugget: Nugget) -> Ranges:
 
 
 def read_table(file: Path) -> dict[str, Token]:
-    """Token id, without its `t`, -> token."""
+    """The tokens by their id, without its `t`."""
     table: dict[str, Token] = {}
     for number, line in enumerate(read_text(file).split("\n"), 1):
         if not line.strip() or line.startswith("token_id"):

@@ -14,7 +14,10 @@ ABSENT = "NOT_ANNOTATED"
 
 
 class Nugget(NamedTuple):
+    """One event mention's line."""
+
     place: str
+    """As `file:line`."""
     id: str
     span: str
     words: str
@@ -51,7 +54,8 @@ class Block:
 
 def blocks(file: Path) -> Iterator[Block]:
     block = None
-    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", read_text(file))), 1):
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", read_text(file))]
+    for number, line in enumerate(lines, 1):
         place = f"{file}:{number}"
         if not line or (line.startswith("#") and not line.startswith((BEGIN, END))):
             continue
@@ -65,12 +69,12 @@ def blocks(file: Path) -> Iterator[Block]:
             yield block
             block = None
         else:
-            _add(block, [column.strip() for column in line.split("\t")], place)
+            _add_line(block, [column.strip() for column in line.split("\t")], place)
     if block is not None:
         raise InputError(f"{block.place}: document {block.id!r} has no `{END}`. Add that line.")
 
 
-def _add(block: Block, columns: list[str], place: str) -> None:
+def _add_line(block: Block, columns: list[str], place: str) -> None:
     if columns[0].lower().startswith(COREFERENCE.lower()):
         if len(columns) < 3:
             raise InputError(

@@ -10,6 +10,8 @@ from onnx import helper, numpy_helper
 
 
 class Builder:
+    """Collects the nodes and weights of a new graph."""
+
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[onnx.TensorProto] = []
@@ -32,12 +34,13 @@ def is_matrix(weight: onnx.TensorProto | None) -> bool:
 
 
 def weight_products(graph: onnx.GraphProto) -> list[onnx.NodeProto]:
+    """The MatMul nodes whose second input is a weight matrix."""
     matrices = {weight.name for weight in graph.initializer if is_matrix(weight)}
     return [node for node in graph.node if node.op_type == "MatMul" and node.input[1] in matrices]
 
 
 def bias_additions(graph: onnx.GraphProto) -> Iterator[tuple[str, onnx.NodeProto]]:
-    """Each product that is used only to add a bias to it, with that addition."""
+    """The output name of each weight product that feeds only a bias, with that Add node."""
     vectors = {weight.name for weight in graph.initializer if len(weight.dims) == 1}
     users = defaultdict(list)
     for node in graph.node:

@@ -19,6 +19,8 @@ _SHARED_SETTINGS = (
 
 
 class BandedRoberta(nn.Module):
+    """A Longformer's weights in a RoBERTa whose tokens attend only to those within `reach`."""
+
     def __init__(self, longformer: Any) -> None:
         super().__init__()
         self.config = longformer.config
@@ -27,7 +29,9 @@ class BandedRoberta(nn.Module):
             raise ConfigError("a Longformer exports only if all its layers have one window size.")
         self.reach = windows.pop() // 2
         settings = {name: getattr(self.config, name) for name in _SHARED_SETTINGS.split()}
-        self.roberta = transformers.RobertaModel(transformers.RobertaConfig(**settings), False)
+        self.roberta = transformers.RobertaModel(
+            transformers.RobertaConfig(**settings), add_pooling_layer=False
+        )
         weights = longformer.state_dict()
         self.roberta.load_state_dict({name: weights[name] for name in self.roberta.state_dict()})
         self.eval()
@@ -36,8 +40,8 @@ class BandedRoberta(nn.Module):
         return self.roberta.get_input_embeddings()
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor, **options: Any) -> Any:
-        places = torch.arange(inputs_embeds.shape[1])
-        near = (places[:, None] - places).abs() <= self.reach
+        positions = torch.arange(inputs_embeds.shape[1])
+        near = (positions[:, None] - positions).abs() <= self.reach
         allowed = near & attention_mask[:, None, None].bool()  # [windows, 1, tokens, tokens]
         mask = torch.where(allowed, 0.0, -1e9)
         return self.roberta(inputs_embeds=inputs_embeds, attention_mask=mask, **options)

@@ -21,22 +21,23 @@ from evcoref.runtime.backend import Arrays, OnnxGraph
 from evcoref.text.tokens import Floats, Ints
 
 _COPIES = 16
-"""The channels that splitting adds to an input."""
+"""How many channels splitting adds to an input."""
 _GELU_LEAST = 0.17
 """No output of a GELU is further below zero."""
 _NORMED = "LayerNormalization", "Concat"
-"""What gives an input that has outlying channels. The trigger head joins three layer norms."""
+"""The operators whose output has outlier channels. The trigger head joins three layer norms."""
 _CONTRIB = "com.microsoft"
 
 
 @dataclass(frozen=True)
 class Channels:
-    """What was seen of each channel of a product's input."""
+    """Calibration statistics for each channel of a matrix product's input."""
 
     mean: Floats
     peak: Floats
+    """The largest absolute value."""
     relative_peak: Floats
-    """With every token brought to one length."""
+    """The same, after each token's vector is scaled to unit length."""
 
 
 class _Input(NamedTuple):
@@ -47,10 +48,11 @@ class _Input(NamedTuple):
     zero: str | np.uint8
     token_scales: str | None
     channels: Ints
-    """The channel that each column of `values` is a share of."""
+    """For each column of `values`, the original channel that it is, or is a copy of."""
 
 
 def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channels]:
+    """Run the graph on `calls`, and gather statistics of each weight product's input."""
     names = list(dict.fromkeys(node.input[0] for node in weight_products(model.graph)))
     outputs = len(model.graph.output)
     with TemporaryDirectory() as folder:
@@ -72,10 +74,11 @@ def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channe
 
 
 def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> onnx.ModelProto:
-    """Each remedy goes where it does the most good or, if `fine`, both go everywhere."""
+    """Channels are split after layer norms, and tokens get their own scales after GELUs. If
+    `fine`, every input gets both."""
     graph, built = model.graph, Builder()
     weights = {weight.name: weight for weight in graph.initializer}
-    makers = {node.output[0]: node.op_type for node in graph.node}
+    producers = {node.output[0]: node.op_type for node in graph.node}
     products = {node.output[0] for node in weight_products(graph)}
     biases = dict(bias_additions(graph))
     inputs: dict[str, _Input] = {}
@@ -83,7 +86,9 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
         if node.output[0] in products:
             name, matrix = node.input[0], numpy_helper.to_array(weights[node.input[1]])
             if name not in inputs:
-                inputs[name] = _round_input(built, name, seen[name], makers.get(name, ""), fine)
+                inputs[name] = _quantize_input(
+                    built, name, seen[name], producers.get(name, ""), fine
+                )
             add = biases.get(node.output[0])
             bias = numpy_helper.to_array(weights[add.input[1]]) if add else np.float32(0)
             _multiply(built, inputs[name], seen[name].mean, matrix, bias, (add or node).output[0])
@@ -104,41 +109,45 @@ def quantize(model: onnx.ModelProto, seen: dict[str, Channels], fine: bool) -> o
     )
 
 
-def _round_input(built: Builder, name: str, seen: Channels, maker: str, fine: bool) -> _Input:
-    """`maker` is the operator that gave the input."""
-    by_token, split = fine or maker == "Gelu", fine or maker in _NORMED
-    own = np.arange(len(seen.peak))
-    copies = _copies(seen.relative_peak if by_token else seen.peak) if split else own[:0]
-    channels = np.concatenate([own, copies])
+def _quantize_input(built: Builder, name: str, seen: Channels, producer: str, fine: bool) -> _Input:
+    """Add the nodes that turn the value `name` into uint8. `producer` is the operator before it."""
+    by_token, split = fine or producer == "Gelu", fine or producer in _NORMED
+    originals, copies = np.arange(len(seen.peak)), np.arange(0)
     if split:
+        copies = _copies(seen.relative_peak if by_token else seen.peak)
+    channels = np.concatenate([originals, copies])
+    if split:
+        # A channel that occurs n times carries 1/n of its value each time.
         name = built.add("Mul", name, (1 / np.bincount(channels)).astype(np.float32))
     if by_token:
-        x = _by_token(built, name, channels, len(own), maker == "Gelu")
+        x = _quantize_by_token(built, name, channels, len(originals), producer == "Gelu")
     else:
         values, scale, zero = names = [f"{name}/{part}" for part in ("uint8", "scale", "zero")]
         built.add("DynamicQuantizeLinear", name, outputs=names)
         x = _Input(values, scale, zero, None, channels)
     if split:
-        again = built.add("Gather", x.values, copies, axis=-1)
-        x = x._replace(values=built.add("Concat", x.values, again, axis=-1))
+        copied = built.add("Gather", x.values, copies, axis=-1)
+        x = x._replace(values=built.add("Concat", x.values, copied, axis=-1))
     return x
 
 
-def _by_token(built: Builder, name: str, channels: Ints, size: int, gelu: bool) -> _Input:
-    # A GELU hardly goes below zero, so most of the 256 steps can lie above it.
-    zero, least = (np.uint8(32), _GELU_LEAST / 32) if gelu else (np.uint8(128), 1e-12)
+def _quantize_by_token(built: Builder, name: str, channels: Ints, size: int, gelu: bool) -> _Input:
+    # A GELU hardly goes below zero, so most of the 256 levels can lie above it.
+    zero, least_scale = (np.uint8(32), _GELU_LEAST / 32) if gelu else (np.uint8(128), 1e-12)
     top = built.add("ReduceMax", name if gelu else built.add("Abs", name), np.array([-1]))
-    steps = built.add("Max", built.add("Div", top, np.float32(255 - zero)), np.float32(least))
-    flat_steps = built.add("Reshape", steps, np.array([-1]))
-    zeros = built.add("Expand", zero, built.add("Shape", flat_steps))
+    scales = built.add(
+        "Max", built.add("Div", top, np.float32(255 - zero)), np.float32(least_scale)
+    )
+    flat_scales = built.add("Reshape", scales, np.array([-1]))
+    zeros = built.add("Expand", zero, built.add("Shape", flat_scales))
     rows = built.add("Reshape", name, np.array([-1, size]))
-    rounded = built.add("QuantizeLinear", rows, flat_steps, zeros, axis=0)
+    rounded = built.add("QuantizeLinear", rows, flat_scales, zeros, axis=0)
     values = built.add("Reshape", rounded, built.add("Shape", name))
-    return _Input(values, np.float32(1), zero, steps, channels)
+    return _Input(values, np.float32(1), zero, scales, channels)
 
 
 def _copies(peak: Floats) -> Ints:
-    """The channels to add, each in turn of the one whose share is then the largest."""
+    """The channels to copy. Each copy is of the channel whose peak is then the largest."""
     shares = peak[:, None] / np.arange(1, _COPIES + 1)
     return np.argsort(-shares, axis=None, kind="stable")[:_COPIES] // _COPIES
 
@@ -146,17 +155,20 @@ def _copies(peak: Floats) -> Ints:
 def _multiply(
     built: Builder, x: _Input, mean: Floats, matrix: Floats, bias: Any, output: str
 ) -> None:
-    steps = _steps(matrix[x.channels])
-    parts = np.bincount(x.channels).astype(np.float32)[:, None]
-    total = np.rint(matrix * parts / steps)
-    # A channel's copies round their weights apart, so that the sum is as many times more exact.
-    turn = np.zeros((len(x.channels), 1), np.float32)
+    """Add the nodes for `x @ matrix + bias`, with the matrix in int8."""
+    scales = _column_scales(matrix[x.channels])
+    occurrences = np.bincount(x.channels).astype(np.float32)[:, None]
+    # What the int8 weights of a channel and of its copies add up to.
+    total = np.rint(matrix * occurrences / scales)
+    # That total is dealt out among them, so n occurrences make a weight n times more exact.
+    copy_number = np.zeros((len(x.channels), 1), np.float32)
     for column in range(len(matrix), len(x.channels)):
-        turn[column] = np.sum(x.channels[:column] == x.channels[column])
-    rows = np.floor((total[x.channels] + turn) / parts[x.channels]).astype(np.int8)
+        copy_number[column] = np.sum(x.channels[:column] == x.channels[column])
+    rows = np.floor((total[x.channels] + copy_number) / occurrences[x.channels]).astype(np.int8)
     # Inputs are not centred, so the rounding of the weights would shift every token one way.
-    bias = bias + mean @ (matrix - total * steps / parts)
-    product = "MatMulIntegerToFloat", x.values, rows, x.scale, steps, x.zero, np.int8(0)
+    rounding_error = matrix - total * scales / occurrences
+    bias = bias + mean @ rounding_error
+    product = "MatMulIntegerToFloat", x.values, rows, x.scale, scales, x.zero, np.int8(0)
     if x.token_scales:
         scaled = built.add("Mul", built.add(*product, domain=_CONTRIB), x.token_scales)
         built.add("Add", scaled, bias, outputs=[output])
@@ -164,8 +176,8 @@ def _multiply(
         built.add(*product, bias, outputs=[output], domain=_CONTRIB)
 
 
-def _steps(rows: Floats) -> Floats:
-    """What 1 stands for in each column.
+def _column_scales(rows: Floats) -> Floats:
+    """The quantisation scale of each column.
 
     An x86 CPU without VNNI adds the products of rows 0 and 1, 2 and 3 and so on in 16 bits. With
     inputs of up to 255, that overflows unless their weights add up to at most 128, once rounded.

@@ -1,1 +1,1 @@
-"""The stages' work, a module each. DVC's stages and `evcoref train` both call these."""
+"""The training pipeline: a module for each stage, and the table in stages.py that orders them."""

@@ -12,9 +12,10 @@ from evcoref.training.loop import TrainingFolders
 
 
 def train_judge(params: Params, work: Workspace) -> None:
-    run = TrainingFolders.of(work.root, "judge")
+    folders = TrainingFolders.of(work.root, "judge")
     if params.judge is None:
-        for out in (work.judge, run.curves):
+        # DVC expects every output, so these are left as empty folders.
+        for out in (work.judge, folders.curves):
             with replacing(out) as folder:
                 folder.mkdir()
         return
@@ -27,5 +28,6 @@ def train_judge(params: Params, work: Workspace) -> None:
     if params.judge.dev_pairs and params.judge.dev_pairs < len(dev):
         dev = random.Random(0).sample(dev, params.judge.dev_pairs)
     documents = Corpus.read(work.arguments).documents
-    data = judge.JudgeData(documents, train, dev, params.arguments.extractor != "encoder")
-    judge.train_judge(data, params.judge, work.judge, run)
+    given_arguments = params.arguments.extractor != "encoder"
+    data = judge.JudgeData(documents, train, dev, given_arguments)
+    judge.train_judge(data, params.judge, work.judge, folders)

@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 def omnievent_arguments(
     documents: Sequence[Document], params: Seq2SeqParams, work: Workspace
 ) -> list[list[tuple[Argument, ...]]]:
-    """For each document and each of its mentions, with the model's own roles in lower case."""
+    """The arguments of each mention of each document, with the model's roles in lower case."""
     name = params.model
     if params.fine_tune:
-        out, run = work.root / "omnievent", TrainingFolders.of(work.root, "omnievent")
-        train_omnievent(Corpus.read(work.corpus).documents, params, params.fine_tune, out, run)
+        out, folders = work.root / "omnievent", TrainingFolders.of(work.root, "omnievent")
+        train_omnievent(Corpus.read(work.corpus).documents, params, params.fine_tune, out, folders)
         name = str(out)
     if not name:
         raise ConfigError(
@@ -35,5 +35,5 @@ def omnievent_arguments(
     if faults:
         kept = sum(map(len, found))
         log.warning("%d generated arguments are kept, and these left out: %s", kept, dict(faults))
-    rest = iter(found)
-    return [list(islice(rest, len(document.mentions or ()))) for document in documents]
+    remaining = iter(found)
+    return [list(islice(remaining, len(document.mentions or ()))) for document in documents]

@@ -16,6 +16,8 @@ MODEL_CARD = "MODEL_CARD.md"
 
 
 class Workspace:
+    """The paths of one run's outputs, under `root`."""
+
     def __init__(self, root: Path, source: Path | None) -> None:
         self.root = root
         self.source = source
@@ -47,6 +49,8 @@ class Workspace:
 
 @dataclass(frozen=True)
 class Corpus:
+    """Documents, which can be taken by split: `corpus["dev"]`."""
+
     documents: list[Document]
 
     @classmethod

@@ -1,4 +1,4 @@
-"""Resolved documents beside a gold file, mention by mention."""
+"""Comparing resolved documents with a gold file, for the viewer."""
 
 import logging
 from collections import Counter, defaultdict
@@ -15,13 +15,15 @@ log = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
+    """What the gold file says of one mention."""
+
     chain: int
     """The number of the mention's chain in the key."""
     mistakes: list[Mistake]
 
 
 class Comparison:
-    """It covers the documents that both sides have, where the key is labelled."""
+    """The mistakes in the documents that both sides have, where the gold file is labelled."""
 
     def __init__(
         self, documents: Sequence[Document], gold: Sequence[Document], scope: Scope | None

@@ -26,6 +26,8 @@ _CONTEXT = 90
 
 
 class Excerpt(NamedTuple):
+    """A trigger with the text around it."""
+
     document: str
     before: str
     trigger: str
@@ -41,7 +43,7 @@ class Errors:
 
 @dataclass
 class Kind:
-    """A link is any two mentions of one chain."""
+    """The links of one kind. A link is any two mentions of one chain."""
 
     name: str
     right: int = 0
@@ -57,33 +59,37 @@ class Kind:
 def links_by_kind(
     key: Sequence[Document], response: Sequence[Document], scope: Scope
 ) -> dict[str, list[Kind]]:
-    """For a response that has the key's mentions. Arguments are the response's."""
+    """A table for each facet of _KINDS. The response must have the key's mentions."""
     chained = {document.id for document in key if has_chains(document)}
     documents = {document.id: document for document in response if document.id in chained}
     aligned = align([d for d in key if d.id in documents], documents.values())
-    found = [(documents[pair.document], pair.response) for pair in aligned if pair.response]
+    mentions = [(documents[pair.document], pair.response) for pair in aligned if pair.response]
     aligned = [pair for pair in aligned if pair.response]
-    traits = np.array(list(_traits(found)))
-    true, said = (
-        np.array(chain_labels(aligned, "key", scope)),
-        np.array(chain_labels(aligned, "response", scope)),
-    )
+    traits = np.array(list(_traits(mentions)))
+    gold = np.array(chain_labels(aligned, "key", scope))
+    predicted = np.array(chain_labels(aligned, "response", scope))
     tables = {facet: [Kind(name) for name in names] for facet, names in _KINDS.items()}
-    for own, other in ((true, said), (said, true)):
-        for n, earlier in _links(own):
-            agreed = other[earlier] == other[n]
-            for table, kinds in zip(
-                tables.values(), _kinds(traits[n], traits[earlier]), strict=True
-            ):
-                for number, kind in enumerate(table):
-                    errors = kind.missed if own is true else kind.wrong
-                    partners = earlier[(kinds == number) & ~agreed]
-                    errors.count += len(partners)
-                    if own is true:
-                        kind.right += int(np.sum((kinds == number) & agreed))
-                    if len(partners) and len(errors.examples) < _EXAMPLES:
-                        pair = _excerpt(*found[partners[-1]]), _excerpt(*found[n])
-                        errors.examples.setdefault(own[n], pair)
+
+    def by_kind(n: int, partners: np.ndarray) -> Iterator[tuple[Kind, np.ndarray]]:
+        """Each kind, with those of `partners` whose link to mention `n` is of that kind."""
+        for table, kinds in zip(tables.values(), _kinds(traits[n], traits[partners]), strict=True):
+            for number, kind in enumerate(table):
+                yield kind, partners[kinds == number]
+
+    def record(errors: Errors, chain: int, n: int, partners: np.ndarray) -> None:
+        errors.count += len(partners)
+        if len(partners) and len(errors.examples) < _EXAMPLES:
+            example = _excerpt(*mentions[partners[-1]]), _excerpt(*mentions[n])
+            errors.examples.setdefault(chain, example)
+
+    for n, earlier in _links(gold):
+        for kind, partners in by_kind(n, earlier):
+            is_found = predicted[partners] == predicted[n]
+            kind.right += int(is_found.sum())
+            record(kind.missed, gold[n], n, partners[~is_found])
+    for n, earlier in _links(predicted):
+        for kind, partners in by_kind(n, earlier):
+            record(kind.wrong, predicted[n], n, partners[gold[partners] != gold[n]])
     return {
         facet: [kind for kind in table if kind.right or kind.missed.count or kind.wrong.count]
         for facet, table in tables.items()
@@ -95,9 +101,11 @@ def _links(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
 
     The chains are shuffled, for otherwise every example would be from the first story.
     """
-    found = members(labels)
-    for chain in (np.array(found[n]) for n in np.random.default_rng(0).permutation(len(found))):
-        yield from ((chain[n], chain[:n]) for n in range(1, len(chain)))
+    chains = members(labels)
+    for number in np.random.default_rng(0).permutation(len(chains)):
+        chain = np.array(chains[number])
+        for n in range(1, len(chain)):
+            yield chain[n], chain[:n]
 
 
 def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int, int, int, int]]:
@@ -118,10 +126,12 @@ def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int,
 
 
 def _kinds(mention: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each pair's position in each row of _KINDS."""
-    lemmas, documents, sentences, _ = np.abs(others - mention).T
-    distance = np.where(documents > 0, 3, np.digitize(sentences, [1, 4]))
-    return lemmas > 0, distance, others[:, 3] + mention[3]
+    """For each facet of _KINDS, the index of each pair's kind. The inputs are from `_traits`."""
+    lemma, document, sentence, has_argument = mention
+    lemmas, documents, sentences, have_arguments = others.T
+    within_document = np.digitize(np.abs(sentences - sentence), [1, 4])
+    distance = np.where(documents != document, 3, within_document)
+    return lemmas != lemma, distance, have_arguments + has_argument
 
 
 def _excerpt(document: Document, mention: Mention) -> Excerpt:

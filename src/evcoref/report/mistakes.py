@@ -16,22 +16,27 @@ def mistakes(aligned: Sequence[Aligned], scope: Scope) -> list[list[Mistake]]:
     A mention has a wrong link if the key parts it from the largest part of its predicted chain,
     and a missed link if the response parts it from the largest part of its true chain.
     """
-    true, said = chain_labels(aligned, "key", scope), chain_labels(aligned, "response", scope)
-    both = [n for n, pair in enumerate(aligned) if pair.key and pair.response]
-    found: list[list[Mistake]] = [
-        [] if pair.key and pair.response else ["missed trigger" if pair.key else "extra trigger"]
-        for pair in aligned
-    ]
-    for n in _strays({n: (said[n], true[n]) for n in both}):
+    gold, predicted = chain_labels(aligned, "key", scope), chain_labels(aligned, "response", scope)
+    found: list[list[Mistake]] = [[] for _ in aligned]
+    in_both = []
+    for n, pair in enumerate(aligned):
+        if pair.key and pair.response:
+            in_both.append(n)
+        else:
+            found[n].append("missed trigger" if pair.key else "extra trigger")
+    for n in _outside_largest_part({n: (predicted[n], gold[n]) for n in in_both}):
         found[n].append("wrong link")
-    for n in _strays({n: (true[n], said[n]) for n in both}):
+    for n in _outside_largest_part({n: (gold[n], predicted[n]) for n in in_both}):
         found[n].append("missed link")
     return found
 
 
-def _strays(places: Mapping[int, tuple[int, int]]) -> Iterator[int]:
-    """From mention -> (chain, part): those outside their chain's largest part, or its first."""
+def _outside_largest_part(mentions: Mapping[int, tuple[int, int]]) -> Iterator[int]:
+    """The mentions that are not in their chain's largest part. Of equal parts, the first counts.
+
+    `mentions` gives each one's chain on one side, and its part: its chain on the other side.
+    """
     largest: dict[int, int] = {}
-    for (chain, part), _ in Counter(places.values()).most_common():
+    for (chain, part), _ in Counter(mentions.values()).most_common():
         largest.setdefault(chain, part)
-    return (n for n, (chain, part) in places.items() if part != largest[chain])
+    return (n for n, (chain, part) in mentions.items() if part != largest[chain])

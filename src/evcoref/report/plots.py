@@ -1,4 +1,4 @@
-"""Where a line plot's marks go. The template draws them as SVG, in the page's own colours."""
+"""The points and axes of line plots. The template draws them as SVG, in the page's own colours."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ class Axis:
 
     @classmethod
     def around(cls, label: str, values: Iterable[float]) -> "Axis":
-        """At most six round steps that hold `values`."""
+        """An axis that spans `values` in at most six round steps."""
         ordered = sorted(values)
         low, high = ordered[0], ordered[-1]
         step = next(s for s in _STEPS if math.ceil(high / s) - math.floor(low / s) <= 6)
@@ -33,11 +33,15 @@ class Axis:
 
 
 class Plot:
+    """Named lines and named single points, on axes with the labels `x` and `y`."""
+
     def __init__(
         self, x: str, y: str, lines: Mapping[str, Sequence[Point]], dots: Mapping[str, Point]
     ) -> None:
-        xs, ys = zip(*dots.values(), *(p for line in lines.values() for p in line), strict=True)
-        self.x, self.y, self.lines, self.dots = Axis.around(x, xs), Axis.around(y, ys), lines, dots
+        points = [*dots.values(), *(point for line in lines.values() for point in line)]
+        xs, ys = zip(*points, strict=True)
+        self.x, self.y = Axis.around(x, xs), Axis.around(y, ys)
+        self.lines, self.dots = lines, dots
 
 
 def threshold_plots(
@@ -65,5 +69,6 @@ def threshold_plots(
 
 
 def _mean(scores: Mapping[str, Any]) -> Point:
+    """The mean recall and the mean precision of the three CoNLL metrics."""
     metrics = [scores[name] for name in ("muc", "bcub", "ceafe")]
     return sum(m["recall"] for m in metrics) / 3, sum(m["precision"] for m in metrics) / 3

@@ -1,4 +1,4 @@
-"""Templates to text. A page holds its styles and scripts, and may load nothing else."""
+"""Rendering the templates. A page embeds its styles and scripts, and may load nothing else."""
 
 import base64
 import hashlib

@@ -16,6 +16,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _BLANK = re.compile(r"[\s\ufeff#]*")
 
 Units = Callable[[int, int], list[int]]
+"""Converts a span's offsets to UTF-16 units."""
 
 
 def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, Any]:
@@ -72,17 +73,17 @@ def _mention(mention: Mention, verdict: Verdict | None, units: Units) -> dict[st
         "gold": verdict and verdict.chain,
         "mistakes": verdict and verdict.mistakes,
     }
-    return _stated(fields)
+    return _without_empty(fields)
 
 
 def _event(event: Event, colour: int | None) -> dict[str, Any]:
     fields = event.model_dump(include={"type", "confidence", "participants", "places", "times"})
     fields["name"] = event.representative.trigger
     fields["mentions"] = [int(mention.id) for mention in event.mentions]
-    return _stated(fields | {"colour": colour})
+    return _without_empty(fields | {"colour": colour})
 
 
-def _stated(fields: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, (), [])}
 
 
@@ -101,22 +102,25 @@ def _colours(events: Sequence[Event]) -> Iterator[int | None]:
 
 
 def _blocks(document: Document) -> Iterator[tuple[int, int, str]]:
-    """In order and apart. What no block holds is a paragraph, unless nothing there is to see."""
+    """The start, end and kind of each block, in order and without overlap.
+
+    Text between the blocks becomes a paragraph, unless it is blank and holds no mention.
+    """
     text, done = document.text, 0
     ends = {span.end for mention in document.mentions or () for span in mention.spans}
     blocks = sorted((b.start, b.end, b.location) for b in document.blocks or find_blocks(text))
     for start, end, location in [*blocks, (len(text), len(text), "paragraph")]:
-        if start > done and not (
-            _BLANK.fullmatch(text, done, start) and ends.isdisjoint(range(done + 1, start + 1))
-        ):
-            yield done, start, "paragraph"
+        if start > done:
+            has_mention = not ends.isdisjoint(range(done + 1, start + 1))
+            if has_mention or not _BLANK.fullmatch(text, done, start):
+                yield done, start, "paragraph"
         if end > max(start, done):
             yield max(start, done), end, location
         done = max(done, end)
 
 
 def _labelled(document: Document, gold: Comparison | None) -> Sequence[Span]:
-    """The rest of the text is greyed out."""
+    """The regions that the gold file labels. The rest of the text is greyed out."""
     key = gold.keys.get(document.id) if gold else None
     if gold and not key:
         return []

@@ -12,7 +12,7 @@ class _FilesOnly(Live):
 
 
 def draw_curves(epochs: Iterable[Mapping[str, float]], folder: Path) -> None:
-    """All epochs anew, so that a resumed run has whole curves."""
+    """Write every epoch's figures again, so that a resumed run has whole curves."""
     with _FilesOnly(str(folder), save_dvc_exp=False, dvcyaml=None, report=None) as live:
         for epoch in epochs:
             for name, value in epoch.items():

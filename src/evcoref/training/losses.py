@@ -31,7 +31,7 @@ def pair_loss(logits: Tensor, pairs: Mapping[str, Tensor]) -> Tensor:
 
 
 def label_loss(logits: Tensor, labels: Tensor, smoothing: float = 0) -> Tensor:
-    """Mean cross entropy over the places that have a label; zero if none has."""
+    """Mean cross entropy over the positions that have a label; zero if none has."""
     total = functional.cross_entropy(
         logits.float().flatten(0, -2),
         labels.flatten(),

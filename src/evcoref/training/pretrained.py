@@ -1,4 +1,4 @@
-"""Pretrained transformers in, trained models out and in again."""
+"""Loading pretrained transformers, and saving and loading trained weights."""
 
 from pathlib import Path
 from pickle import UnpicklingError
@@ -32,21 +32,22 @@ def from_hub(loader: Any, name: str, **options: Any) -> Any:
 def load_transformer(loader: Any, name: str, attention_dropout: bool) -> Any:
     """Without dropout inside attention PyTorch uses its fused kernel, also on a CPU."""
     config = from_hub(transformers.AutoConfig, name)
-    for field in () if attention_dropout else ("attention_probs_dropout_prob", "attention_dropout"):
-        if hasattr(config, field):
-            setattr(config, field, 0.0)
+    if not attention_dropout:
+        for field in ("attention_probs_dropout_prob", "attention_dropout"):
+            if hasattr(config, field):
+                setattr(config, field, 0.0)
     return from_hub(loader, name, config=config, dtype=torch.float32)
 
 
 def first_position(transformer: Any) -> int:
-    """RoBERTa and its kin keep the lowest positions for padding."""
+    """The position id of the first token. RoBERTa and its kin keep lower ones for padding."""
     table = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
     padding = getattr(table, "padding_idx", None)
     return 0 if padding is None else padding + 1
 
 
 def load_vocabulary(name: str, transformer: Any, length: int) -> Vocabulary:
-    """The tokenizer of `name`, once it is known that `transformer` takes `length` tokens."""
+    """The tokenizer of `name`. It is an error if `transformer` cannot take `length` tokens."""
     tokenizer = from_hub(transformers.AutoTokenizer, name)
     positions = getattr(transformer.config, "max_position_embeddings", length)
     limit = positions - first_position(transformer)
