@@ -55,7 +55,8 @@ class MaskUpdate(nn.Module):
         self.of_state = nn.Linear(hidden, hidden, bias=False)
         self.of_features = nn.Linear(features, hidden, bias=False)
         nn.init.eye_(self.of_state.weight)
-        nn.init.normal_(self.of_features.weight, std=0.002)
+        # So small because RoBERTa has a few large channels, whose products reach about 100.
+        nn.init.normal_(self.of_features.weight, std=2e-4)
 
     def forward(self, state: Tensor, features: Tensor) -> Tensor:
         """[batch, hidden], [batch, features] -> [batch, hidden]"""
