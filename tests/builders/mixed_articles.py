@@ -23,7 +23,7 @@ MIXED = "\n".join(
     ]
 )
 CAUSES = [
-    "'italian' reads as it",
+    "'italian' reads as it (Italian)",
     ":3: not valid JSON",
     ":4: there is no `text`",
     ":5: document id 'first' was already used",

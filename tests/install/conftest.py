@@ -32,12 +32,14 @@ class Environment:
         return done
 
     def install(self, requirement):
-        pins = "--constraint", ROOT / "constraints.txt"
-        pip("--python", self.programs / "python", "install", "--no-compile", *pins, requirement)
+        """With no pins, as the manual has it, so pip takes the newest that the bounds allow."""
+        pip("--python", self.programs / "python", "install", "--no-compile", requirement)
 
 
 def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, arguments)], check=True)
+    unpinned = {key: value for key, value in os.environ.items() if key != "PIP_CONSTRAINT"}
+    command = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
+    subprocess.run(command, env=unpinned, check=True)
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,14 @@ def base(repository, tmp_path_factory):
     pip("wheel", "--no-deps", "--wheel-dir", folder, repository)
     environment = Environment(tmp_path_factory.mktemp("base"))
     environment.install(*folder.glob("*.whl"))
+    return environment
+
+
+@pytest.fixture(scope="module")
+def client(repository, tmp_path_factory):
+    """From a git URL, with the `serve` extra, and nothing but what pip then fetches."""
+    environment = Environment(tmp_path_factory.mktemp("client"), "--without-pip")
+    environment.install(f"evcoref[serve] @ git+file://localhost{repository}")
     return environment
 
 

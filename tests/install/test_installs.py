@@ -2,6 +2,7 @@ import json
 import re
 import shlex
 import shutil
+import socket
 
 import pytest
 import yaml
@@ -9,7 +10,7 @@ import yaml
 from evcoref.corpora import SAMPLE
 from tests.builders.params import shrunk
 from tests.builders.project import ROOT
-from tests.cli.running import records
+from tests.cli.running import evcoref, records
 from tests.docs.runner import run_page
 
 GIVEN = {
@@ -30,7 +31,7 @@ def model(training, tiny_model):
     return training.root / "model"
 
 
-@pytest.mark.parametrize("name", ["base", "training"])
+@pytest.mark.parametrize("name", ["base", "client", "training"])
 def test_evcoref_comes_from_the_install_and_alone(request, name):
     environment = request.getfixturevalue(name)
     found = environment.run("python", "-c", "import evcoref; print(evcoref.__file__)").stdout
@@ -52,6 +53,25 @@ def test_the_base_install_has_no_pytorch_and_resolves_shows_and_scores(base, mod
     assert "The blast killed two." in base.run("evcoref", "show", "out.jsonl").stdout
     scores = base.run("evcoref", "score", "out.jsonl", "out.jsonl", "--json").stdout
     assert json.loads(scores)["bcub"]["f1"] == 100
+
+
+@pytest.mark.parametrize("name", ["base", "client"])
+def test_an_unpinned_install_reads_scraped_text_as_the_tested_versions_do(request, name, model):
+    environment = request.getfixturevalue(name)
+    table = environment.root / "in.csv"
+    table.write_text("id,text\na,<p>A bomb ex&shy;ploded. The blast killed two.</p>\n")
+    [found] = records(environment.run("evcoref", "resolve", table, "--model", model).stdout)
+    [expected] = records(evcoref("resolve", table, "--model", model).stdout)
+    assert found["language"] == "en"
+    assert [m["trigger"] for m in found["mentions"]] == [m["trigger"] for m in expected["mentions"]]
+
+
+def test_an_unpinned_client_loads_and_names_a_server_that_is_not_there(client):
+    with socket.socket() as reserved:  # Bound and not listening, so that nothing else answers.
+        reserved.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{reserved.getsockname()[1]}"
+        done = client.run("evcoref", "resolve", "-", "--server", address, "--retries", 0, code=4)
+    assert address in done.stderr and "Traceback" not in done.stderr
 
 
 def test_the_manuals_page_trains_on_a_users_corpus_without_splits(training, tiny_model, tmp_path):

@@ -132,6 +132,8 @@ def test_furniture_is_left_out(language, furniture):
         ("en", "Related charges were dropped"),
         ("en", "Published in 1990, the book was banned"),
         ("en", "Share prices fell."),
+        ("en", "Source: Minister will resign today"),
+        ("en", f"Photo: {'a' * 110}."),
         ("nl", "De toezichthouder beboette de krant om cookies bij abonnees."),
         ("nl", "Door Storm Bella vielen bomen om."),
     ],

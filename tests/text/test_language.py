@@ -24,7 +24,7 @@ def test_a_model_for_both_languages_tells_them_apart(language):
 @pytest.mark.parametrize(("language", "known"), [("nl", "en"), ("en", "nl")])
 def test_plain_text_in_the_other_language_is_refused(language, known):
     for document in unlabelled(language):
-        with pytest.raises(InputError, match=f"reads as {language}, but .* trained for {known}"):
+        with pytest.raises(InputError, match=f"reads as {language} .*, but .* trained for {known}"):
             language_of(document, [known])
 
 
@@ -57,7 +57,7 @@ def test_a_corpus_without_languages_gets_them():
     ],
 )
 def test_a_language_that_the_model_lacks_is_named(text, language):
-    with pytest.raises(InputError, match=f"reads as {language},"):
+    with pytest.raises(InputError, match=f"reads as {language} "):
         language_of(Document(id="a", text=text), ["en"])
 
 

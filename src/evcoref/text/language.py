@@ -38,7 +38,7 @@ def language_of(document: Document, known: Sequence[str]) -> str:
     stated = stated_language(document)
     language = stated or guess_language(document.text, known)
     if language not in known:
-        claim = f"has language {document.language!r}" if stated else f"reads as {language}"
+        claim = f"has language {document.language!r}" if stated else f"reads as {_named(language)}"
         raise InputError(
             f"document {document.id!r} {claim}, but this model was trained for "
             f"{', '.join(known)}. Use a model for that language, or correct the document's "
@@ -77,6 +77,12 @@ def with_languages(documents: Sequence[Document]) -> list[Document]:
         d if stated_language(d) else d.replace(language=guess_language(d.text, usual))
         for d in documents
     ]
+
+
+def _named(code: str) -> str:
+    from iso639 import Lang, is_language
+
+    return f"{code} ({Lang(code).name})" if is_language(code) else code
 
 
 @lru_cache(maxsize=256)
