@@ -127,17 +127,21 @@ stages:
     - src/evcoref/corpora/saved_text.py
     - src/evcoref/encoder
     - src/evcoref/errors.py
+    - src/evcoref/evaluation/answer_key.py
+    - src/evcoref/evaluation/epochs.py
     - src/evcoref/evaluation/tuning.py
     - src/evcoref/files.py
+    - src/evcoref/linking/bags.py
+    - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features
     - src/evcoref/linking/gold.py
     - src/evcoref/linking/groups.py
     - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/linker.py
+    - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
-    - src/evcoref/linking/pair_features.py
-    - src/evcoref/linking/rivals.py
     - src/evcoref/linking/stories.py
-    - src/evcoref/linking/support.py
     - src/evcoref/metrics
     - src/evcoref/pipeline/encoder.py
     - src/evcoref/pipeline/workspace.py
@@ -149,6 +153,8 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -172,6 +178,69 @@ stages:
     outs:
     - artifacts/encoder
     - artifacts/curves/encoder
+  train_linker:
+    cmd: ${python} -m stages.train_linker
+    deps:
+    - artifacts/corpus.jsonl
+    - artifacts/encoder
+    - src/evcoref/arguments/roles.py
+    - src/evcoref/config.py
+    - src/evcoref/corpora/jsonl.py
+    - src/evcoref/corpora/saved_text.py
+    - src/evcoref/encoder/batching.py
+    - src/evcoref/encoder/encoding.py
+    - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/model.py
+    - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/tags.py
+    - src/evcoref/encoder/triggers.py
+    - src/evcoref/encoder/windows.py
+    - src/evcoref/errors.py
+    - src/evcoref/evaluation/answer_key.py
+    - src/evcoref/evaluation/tuning.py
+    - src/evcoref/evaluation/views.py
+    - src/evcoref/files.py
+    - src/evcoref/judges/discourse/model.py
+    - src/evcoref/judges/model.py
+    - src/evcoref/judges/pairwise/model.py
+    - src/evcoref/judges/prompt
+    - src/evcoref/judges/registry.py
+    - src/evcoref/judges/sides.py
+    - src/evcoref/judges/weights.py
+    - src/evcoref/linking
+    - src/evcoref/metrics
+    - src/evcoref/pipeline/linker.py
+    - src/evcoref/pipeline/workspace.py
+    - src/evcoref/runtime/backend.py
+    - src/evcoref/runtime/bundle
+    - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
+    - src/evcoref/runtime/spool.py
+    - src/evcoref/schema/document.py
+    - src/evcoref/schema/label_scheme.py
+    - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
+    - src/evcoref/text/discourse_positions.py
+    - src/evcoref/text/dutch.py
+    - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
+    - src/evcoref/text/sentences.py
+    - src/evcoref/text/structure.py
+    - src/evcoref/text/tokens.py
+    - src/evcoref/text/words.py
+    - src/evcoref/training/losses.py
+    - src/evcoref/training/position_embeddings.py
+    - src/evcoref/training/pretrained.py
+    - src/evcoref/training/torch_backend.py
+    - src/evcoref/training/trained.py
+    - stages/__init__.py
+    - stages/train_linker.py
+    params:
+    - ${profile}.linker
+    - ${profile}.encoder
+    outs:
+    - artifacts/linker
   arguments:
     cmd: ${python} -m stages.arguments
     deps:
@@ -229,13 +298,17 @@ stages:
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
+    - src/evcoref/linking/bags.py
     - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features/article_pairs.py
+    - src/evcoref/linking/features/candidates.py
+    - src/evcoref/linking/features/feature.py
+    - src/evcoref/linking/features/mention_pairs.py
+    - src/evcoref/linking/features/rivals.py
     - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
-    - src/evcoref/linking/pair_features.py
-    - src/evcoref/linking/rivals.py
     - src/evcoref/linking/stories.py
-    - src/evcoref/linking/support.py
     - src/evcoref/metrics/assignment.py
     - src/evcoref/metrics/coreference.py
     - src/evcoref/metrics/overlap.py
@@ -250,6 +323,7 @@ stages:
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -273,6 +347,7 @@ stages:
     - artifacts/corpus.jsonl
     - artifacts/has_judge.json
     - artifacts/encoder
+    - artifacts/linker
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
@@ -296,15 +371,18 @@ stages:
     - src/evcoref/judges/sampling
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
+    - src/evcoref/linking/bags.py
+    - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features
     - src/evcoref/linking/gold.py
     - src/evcoref/linking/groups.py
     - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/linker.py
+    - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
-    - src/evcoref/linking/pair_features.py
-    - src/evcoref/linking/rivals.py
     - src/evcoref/linking/stories.py
-    - src/evcoref/linking/support.py
+    - src/evcoref/linking/trained.py
     - src/evcoref/pipeline/undersample.py
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
@@ -315,6 +393,8 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -362,15 +442,16 @@ stages:
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/train.py
     - src/evcoref/judges/weights.py
+    - src/evcoref/linking/bags.py
     - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features/article_pairs.py
+    - src/evcoref/linking/features/feature.py
     - src/evcoref/linking/gold.py
     - src/evcoref/linking/groups.py
     - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
-    - src/evcoref/linking/pair_features.py
-    - src/evcoref/linking/rivals.py
     - src/evcoref/linking/stories.py
-    - src/evcoref/linking/support.py
     - src/evcoref/metrics/assignment.py
     - src/evcoref/metrics/coreference.py
     - src/evcoref/metrics/overlap.py
@@ -384,6 +465,8 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -412,6 +495,7 @@ stages:
     cmd: ${python} -m stages.export_graphs
     deps:
     - artifacts/encoder
+    - artifacts/linker
     - artifacts/judge
     - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
@@ -469,7 +553,18 @@ stages:
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
-    - src/evcoref/linking
+    - src/evcoref/linking/bags.py
+    - src/evcoref/linking/chains.py
+    - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features
+    - src/evcoref/linking/gold.py
+    - src/evcoref/linking/groups.py
+    - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/linker.py
+    - src/evcoref/linking/logits.py
+    - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/stories.py
+    - src/evcoref/linking/trained.py
     - src/evcoref/pipeline/graphs.py
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
@@ -498,6 +593,7 @@ stages:
     - artifacts/arguments.jsonl
     - artifacts/stored_triggers.jsonl
     - artifacts/encoder
+    - artifacts/linker
     - artifacts/judge
     - artifacts/graphs
     - src/evcoref/arguments/roles.py
@@ -513,12 +609,15 @@ stages:
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
+    - src/evcoref/evaluation/answer_key.py
     - src/evcoref/evaluation/baseline.py
     - src/evcoref/evaluation/calibration.py
     - src/evcoref/evaluation/linking.py
+    - src/evcoref/evaluation/results.py
     - src/evcoref/evaluation/scores.py
     - src/evcoref/evaluation/summary.py
     - src/evcoref/evaluation/tuning.py
+    - src/evcoref/evaluation/views.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
     - src/evcoref/judges/judging.py
@@ -528,7 +627,18 @@ stages:
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
-    - src/evcoref/linking
+    - src/evcoref/linking/bags.py
+    - src/evcoref/linking/chains.py
+    - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features
+    - src/evcoref/linking/gold.py
+    - src/evcoref/linking/groups.py
+    - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/linker.py
+    - src/evcoref/linking/logits.py
+    - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/stories.py
+    - src/evcoref/linking/trained.py
     - src/evcoref/metrics
     - src/evcoref/pipeline/evaluate.py
     - src/evcoref/pipeline/workspace.py
@@ -536,13 +646,12 @@ stages:
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
-    - src/evcoref/runtime/resolver.py
-    - src/evcoref/runtime/screening.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
-    - src/evcoref/text/cut_words.py
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
     - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
@@ -619,6 +728,7 @@ stages:
     - src/evcoref/report/static
     - src/evcoref/report/templates
     - src/evcoref/runtime/bundle/manifest.py
+    - src/evcoref/runtime/bundle/upgrades.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
@@ -640,6 +750,7 @@ stages:
     - artifacts/corpus.jsonl
     - artifacts/metrics/validate.json
     - artifacts/encoder
+    - artifacts/linker
     - artifacts/judge
     - artifacts/graphs
     - artifacts/evaluation
@@ -647,9 +758,27 @@ stages:
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
     - src/evcoref/corpora/saved_text.py
+    - src/evcoref/encoder/batching.py
+    - src/evcoref/encoder/encoding.py
+    - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/tags.py
+    - src/evcoref/encoder/triggers.py
+    - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
     - src/evcoref/export/half.py
     - src/evcoref/files.py
+    - src/evcoref/linking/bags.py
+    - src/evcoref/linking/chains.py
+    - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features
+    - src/evcoref/linking/gold.py
+    - src/evcoref/linking/groups.py
+    - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/linker.py
+    - src/evcoref/linking/logits.py
+    - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/stories.py
+    - src/evcoref/linking/trained.py
     - src/evcoref/locks.py
     - src/evcoref/pipeline/export.py
     - src/evcoref/pipeline/workspace.py
@@ -658,6 +787,7 @@ stages:
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/screening.py
+    - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/serving/configs.py
@@ -665,7 +795,12 @@ stages:
     - src/evcoref/serving/repository.py
     - src/evcoref/serving/warm_up.py
     - src/evcoref/text/cleaning
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
+    - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
+    - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
     - src/evcoref/text/tokens.py

@@ -20,6 +20,7 @@ sample:
     learning_rate: 0.0001
     head_learning_rate: 0.002
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -47,6 +48,8 @@ news:
     - name: ecbplus
       format: ecbplus
       path: ecbplus
+      weight: 1.5
+      arguments: none  # It links no entity to an event, and the next two sources do.
     # Whole train and dev articles of ECB+, model-labelled around their gold labels.
     - name: ecbplus-whole
       format: ecbplus
@@ -79,17 +82,21 @@ news:
   validation: {}
   encoder:
     model: sentence-transformers/paraphrase-mpnet-base-v2
-    epochs: 6
+    epochs: 4
     batch_size: 10
+    batch_tokens: 1000
+    held_out: 0.2
+    dev_documents: 12
     learning_rate: 0.00005
     head_learning_rate: 0.001
-    frozen_layers: 1
+    frozen_layers: 2
     word_dropout: 0.1
     label_smoothing: 0.05
     head_steps: 1000
     pair_weight: 2
     circle_weight: 0.03
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -118,6 +125,7 @@ ecbplus:
     pair_weight: 2
     circle_weight: 0.03
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -146,6 +154,7 @@ ecbplus-best:
     pair_weight: 2
     circle_weight: 0.03
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -195,6 +204,7 @@ multilingual:
     pair_weight: 2
     circle_weight: 0.01
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -226,6 +236,7 @@ kbp:
     circle_weight: 1
     pair_weight: 1
     seed: 42
+  linker: {}
   arguments:
     # For the paper's own: `omnievent` with omnievent.model, or `stored`. See docs/arguments.md.
     extractor: encoder
@@ -289,6 +300,7 @@ ecbplus-judge:
     batch_size: 8
     learning_rate: 0.0001
     seed: 42
+  linker: {}
   arguments:
     extractor: encoder
   undersample:
@@ -335,6 +347,7 @@ encore:
     batch_size: 8
     learning_rate: 0.00003
     seed: 42
+  linker: {}
   arguments:
     extractor: none
   undersample:
@@ -356,6 +369,5 @@ encore:
     scopes: [document, collection]
     judged: all
     clustering: average
-    pull: 0
     triggers: [gold]
     backend: torch

@@ -121,6 +121,12 @@ class EncoderParams(TrainingParams):
     """Whether a window holds as many sentences as fit, or one."""
     structure: tuple[Literal["paragraph", "subsection", "location"], ...] = ()
     """Embeddings for a token's place in the article."""
+    batch_tokens: PositiveInt = 1500
+    """A batch of two or more documents is also full at this many labelled tokens."""
+    held_out: Annotated[float, Field(ge=0, lt=1)] = 0
+    """The share of train whose links the encoder does not learn, so that the linker can."""
+    dev_documents: PositiveInt | None = None
+    """About how many dev documents of each source choose the best epoch. None is all of them."""
     trigger_repeats: PositiveInt = 1
     """How often an epoch shows each document that is labelled for triggers alone."""
     word_dropout: Annotated[float, Field(ge=0, lt=1)] = 0
@@ -132,6 +138,17 @@ class EncoderParams(TrainingParams):
     circle_scale: PositiveFloat = 20
     circle_weight: NonNegativeFloat = 0.01
     pair_weight: NonNegativeFloat = 2
+
+
+class LinkerParams(Section):
+    """The boosted trees that score pairs of articles, and rescore pairs of mentions."""
+
+    trees: PositiveInt = 300
+    leaves: Annotated[int, Field(ge=2)] = 15
+    learning_rate: PositiveFloat = 0.04
+    folds: Annotated[int, Field(ge=2)] = 4
+    """Dev is scored by cross-validation, for the rescorer learns from it."""
+    seed: int = 42
 
 
 class Seq2SeqParams(Section):
@@ -205,7 +222,7 @@ class EvaluateParams(Section):
     scopes: tuple[Scope, ...] | None = None
     """None is `document`, and `collection` too where chains cross documents."""
     clustering: Clustering = "average"
-    pull: NonNegativeFloat = 0.06
+    pull: NonNegativeFloat = 0
     """How much more readily average link adds to a long chain."""
     threshold: Share | None = None
     """None is tuned on dev."""
@@ -231,6 +248,7 @@ class Params(Section):
     ingest: IngestParams = IngestParams()
     validation: ValidateParams = ValidateParams()
     encoder: EncoderParams = EncoderParams()
+    linker: LinkerParams = LinkerParams()
     arguments: ArgumentParams = ArgumentParams()
     undersample: UndersampleParams = UndersampleParams()
     judge: JudgeParams | None = JudgeParams()

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from evcoref.linking.pair_features import FEATURES, VIEWS, pair_features
+from evcoref.linking.rivals import rival_features
+from evcoref.linking.support import support_features
 
 from evcoref.linking.clustering import Links
 from evcoref.linking.lexical import BAGS, profile
-from evcoref.linking.pair_features import FEATURES, VIEWS, pair_features
-from evcoref.linking.rivals import rival_features
 from evcoref.linking.stories import story_vectors
-from evcoref.linking.support import support_features
 from evcoref.text.words import Idf, lemmas, trigger_lemmas
 from tests.builders.documents import marked, word_vocabulary
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from evcoref.schema.document import Argument, Document, Mention, Span
+from evcoref.schema.label_scheme import ArgumentLabels
 
 # The roles that CorefPrompt keeps.
 _PARTICIPANTS = (
@@ -47,20 +48,20 @@ def links_arguments(documents: Iterable[Document]) -> bool:
     return any(m.arguments for document in documents for m in document.mentions or ())
 
 
-def labelled_arguments(document: Document, linked: bool) -> list[tuple[Argument, ...]] | None:
+def labelled_arguments(
+    document: Document, labels: ArgumentLabels
+) -> list[tuple[Argument, ...]] | None:
     """What each mention's arguments should be, or None if the document does not say.
 
-    `linked` says whether its corpus links any. Where it marks entities without linking them, as
-    ECB+ does, a trigger is given the nearest participant on each side in its sentence, and the
-    nearest place and time.
+    `labels` is what its source labels. Where that marks entities without linking them, as ECB+
+    does, a trigger is given the nearest participant on each side in its sentence, and the nearest
+    place and time.
     """
     mentions = document.mentions or ()
-    if links_arguments([document]):
-        return [with_plain_roles(mention.arguments) for mention in mentions]
-    if not document.marked_entities:
+    if labels == "none" or not (links_arguments([document]) or document.marked_entities):
         return None
-    if linked:
-        return [()] * len(mentions)
+    if labels == "linked":
+        return [with_plain_roles(mention.arguments) for mention in mentions]
     entities = with_plain_roles(document.marked_entities)
     sentences = document.sentences or [Span(start=0, end=len(document.text))]
     return [_nearest(mention, entities, sentences) for mention in mentions]

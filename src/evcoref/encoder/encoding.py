@@ -44,7 +44,11 @@ class EncodedDocument:
 
     @cached_property
     def key(self) -> bytes:
-        """The same for copies of one article, whatever their ids and written form."""
+        """The same for copies of one article, whatever their ids and written form.
+
+        The same words in another month are no copy. The linker decides if they are one story.
+        """
+        published = self.profile.article.published
         text, spans = self.cleaned.text, [mention.spans for mention in self.cleaned.mentions or ()]
         cuts = sorted(
             {0, len(text), *(at for own in spans for s in own for at in (s.start, s.end))}
@@ -52,6 +56,7 @@ class EncodedDocument:
         number = {at: n for n, at in enumerate(cuts)}
         content = (
             self.language,
+            published and (published.year, published.month),
             [" ".join(text[start:end].split()) for start, end in pairwise(cuts)],
             [[(number[span.start], number[span.end]) for span in own] for own in spans],
             [words.sentence for words in self.profile.mentions],
@@ -105,7 +110,7 @@ class DocumentEncoder:
     would depend on the others."""
 
     def __init__(self, parts: EncoderParts, backend: Backend) -> None:
-        self._parts, self.backend = parts, backend
+        self.parts, self.backend = parts, backend
 
     def read(self, documents: Iterable[Document]) -> Iterator[EncodedDocument]:
         return self._read(map(self._draft, documents))
@@ -117,10 +122,10 @@ class DocumentEncoder:
         )
 
     def _draft(self, document: Document, in_annotated: bool = False) -> _Draft:
-        spec = self._parts.spec
+        spec = self.parts.spec
         language = language_of(document, spec.languages)
         cleaned = clean(document, language)
-        tokens = self._parts.vocabulary.tokenize(cleaned.document, language)
+        tokens = self.parts.vocabulary.tokenize(cleaned.document, language)
         windows, given = cut_windows(tokens, spec.window, spec.packed), None
         if document.mentions is not None:
             given = tuple(map(cleaned.from_given, in_text_order(document.mentions)))
@@ -139,7 +144,7 @@ class DocumentEncoder:
 
     def _calls(self, draft: _Draft) -> Tagged[tuple[_Draft, Ints | None]]:
         """The document's batches with the places of their tokens, then an empty call to end it."""
-        spec = self._parts.spec
+        spec = self.parts.spec
         columns = token_columns(draft.cleaned.document, draft.tokens, spec.depths)
         for rows in window_batches(draft.windows, BATCH_TOKENS, spec.shared_rows):
             inputs, places = window_inputs(columns, rows, spec.special)
@@ -151,8 +156,8 @@ class DocumentEncoder:
         found = find_triggers(draft.tags, tokens, language) if draft.given is None else draft.given
         mentions, vectors, kinds = self._describe(found, tokens, draft.states)
         del draft.states  # The largest array, which would be held while the mentions are linked.
-        words = profile(tokens, mentions, language, self._parts.idf)
         cleaned = draft.cleaned.document.replace(mentions=mentions)
+        words = profile(cleaned, tokens, mentions, language, self.parts.idf)
         restored = _as_given(mentions, draft.cleaned)
         return EncodedDocument(
             draft.cleaned.given, language, restored, vectors, kinds, words, cleaned
@@ -165,7 +170,7 @@ class DocumentEncoder:
         if not sites:
             return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
         described, vectors, kinds = [], [], []
-        spec = self._parts.spec
+        spec = self.parts.spec
         for numbers in mention_batches(sites):
             batch = [sites[n] for n in numbers]
             inputs = mention_inputs(batch)

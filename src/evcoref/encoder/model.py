@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from evcoref.encoder.mentions import DISTANCES
-from evcoref.encoder.pair_head import KINDS, PairHead, SupportHead, full_precision
+from evcoref.encoder.pair_head import KINDS, PairHead, full_precision
 from evcoref.encoder.tags import ROLE_TAGS, TRIGGER_TAGS
-from evcoref.linking.pair_features import VIEWS
+from evcoref.linking.features.candidates import VIEWS
 from evcoref.runtime.bundle.parts import EncoderSpec
 from evcoref.training.position_embeddings import PlaceEmbeddings
 from evcoref.training.pretrained import blank, first_position, load_weights
@@ -78,7 +78,7 @@ class MentionHead(nn.Module):
     def __init__(self, hidden: int, types: int) -> None:
         super().__init__()
         self.hidden = hidden
-        self.register_buffer("centre", torch.zeros(VIEWS, hidden))
+        self.register_buffer("centre", torch.zeros(len(VIEWS), hidden))
         self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, KINDS), nn.Tanh())
         self.types = nn.Linear(2 * hidden, max(types, 1))
         self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
@@ -131,7 +131,6 @@ class Encoder(nn.Module):
         self.tokens = TokenEncoder(transformer, spec.depths)
         self.mentions = MentionHead(hidden, len(spec.types))
         self.pairs = PairHead()
-        self.support = SupportHead()
 
     @classmethod
     def load(cls, folder: Path, spec: EncoderSpec) -> "Encoder":
@@ -148,5 +147,4 @@ class Encoder(nn.Module):
             "encoder": self.tokens,
             "mentions": self.mentions,
             "pairs": self.pairs,
-            "support": self.support,
         }

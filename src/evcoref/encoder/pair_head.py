@@ -1,4 +1,4 @@
-"""The encoder's small heads over mention pairs."""
+"""The encoder's pair head: a small network that gives each pair of mentions its first score."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -6,8 +6,7 @@ from typing import NamedTuple, TypeVar
 import torch
 from torch import Tensor, nn
 
-from evcoref.linking.pair_features import FEATURES
-from evcoref.linking.support import SUPPORT_FEATURES
+from evcoref.linking.features.mention_pairs import HEAD_FEATURES
 
 F = TypeVar("F", bound=Callable)
 
@@ -45,29 +44,13 @@ class Standardize(nn.Module):
 class PairHead(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.standardize = Standardize(FEATURES)
-        size = FEATURES + 2 * KINDS
+        self.standardize = Standardize(len(HEAD_FEATURES))
+        size = len(HEAD_FEATURES) + 2 * KINDS
         self.score = nn.Sequential(nn.Linear(size, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 1))
 
     @full_precision
     def forward(self, features: Tensor, kinds: Tensor) -> PairOutput:
-        """[pairs, FEATURES], [pairs, 2, KINDS]"""
+        """[pairs, features], [pairs, 2, KINDS]"""
         left, right = kinds.unbind(1)
         inputs = torch.cat([self.standardize(features), left * right, left + right], -1)
         return PairOutput(self.score(inputs)[:, 0])
-
-
-class SupportHead(nn.Module):
-    """Corrects a pair's logit by `support_features`. Until it is trained it changes nothing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.standardize = Standardize(SUPPORT_FEATURES)
-        self.hidden = nn.Sequential(nn.Linear(SUPPORT_FEATURES, 32), nn.GELU())
-        self.change = nn.Linear(32, 1, bias=False)
-        nn.init.zeros_(self.change.weight)
-
-    @full_precision
-    def forward(self, features: Tensor) -> PairOutput:
-        change = self.change(self.hidden(self.standardize(features)))
-        return PairOutput(features[:, 0] + change[:, 0])

@@ -21,10 +21,12 @@ ROLE_TAGS = 1 + 2 * len(ROLES)
 """Outside, then begin and inside for each role."""
 
 
-def tag_triggers(document: Document, tokens: Tokens) -> Ints:
-    tags = np.full(len(tokens.ids), OUTSIDE if document.annotated is None else IGNORED)
+def tag_triggers(document: Document, tokens: Tokens, complete: bool = True) -> Ints:
+    """Unless the labels are `complete`, an unmarked word may be a trigger, and has no tag."""
+    unmarked = OUTSIDE if complete else IGNORED
+    tags = np.full(len(tokens.ids), unmarked if document.annotated is None else IGNORED)
     for region in document.annotated or ():
-        tags[tokens.covering(region)] = OUTSIDE
+        tags[tokens.covering(region)] = unmarked
     for mention in document.mentions or ():
         first, *rest = map(tokens.covering, mention.spans)
         for piece in rest:

@@ -9,23 +9,22 @@ import torch
 import transformers
 from torch import Tensor
 
-from evcoref.arguments.roles import labelled_arguments, links_arguments
+from evcoref.arguments.roles import labelled_arguments
 from evcoref.config import EncoderParams
 from evcoref.encoder.batching import pad
 from evcoref.encoder.encoding import DocumentEncoder
+from evcoref.encoder.examples import Example
 from evcoref.encoder.mentions import mention_inputs
 from evcoref.encoder.model import Encoder, shares_rows
 from evcoref.encoder.pair_head import full_precision
 from evcoref.encoder.tags import IGNORED
-from evcoref.encoder.training_data import Batch, EncoderData, Example
+from evcoref.encoder.training_data import Batch, EncoderData, training_schemes
 from evcoref.encoder.warm_start import warm_start
 from evcoref.encoder.windows import window_batches, window_inputs
-from evcoref.evaluation.tuning import best_conll, scopes_of
+from evcoref.evaluation.epochs import encoder_score, some_stories
 from evcoref.files import replacing
-from evcoref.linking.gold import gold_stories
-from evcoref.linking.groups import score_groups
-from evcoref.linking.pair_features import VIEWS
-from evcoref.metrics.documents import score_triggers
+from evcoref.linking.features.candidates import VIEWS
+from evcoref.linking.gold import story_families
 from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.schema.document import Document
 from evcoref.text.discourse_positions import depths
@@ -51,23 +50,25 @@ def train_encoder(
     transformer = load_transformer(transformers.AutoModel, params.model, params.attention_dropout)
     vocabulary = load_vocabulary(params.model, transformer, params.window)
     languages = tuple(sorted({stated_language(document) or DEFAULT for document in train}))
-    linked = links_arguments(train)
+    labelled = list(zip(train, training_schemes(train, params), strict=True))
+    typed = [document for document, scheme in labelled if scheme.types]
     spec = EncoderSpec(
         special=vocabulary.special,
         window=params.window - 2,  # Less the first token and the separator.
         packed=params.packed,
         shared_rows=shares_rows(transformer),
-        types=tuple(sorted({m.type for d in train for m in d.mentions or () if m.type})),
+        types=tuple(sorted({m.type for d in typed for m in d.mentions or () if m.type})),
         languages=languages,
-        arguments=any(any(labelled_arguments(d, linked) or ()) for d in train),
+        arguments=any(any(labelled_arguments(d, s.arguments) or ()) for d, s in labelled),
         depths=depths(train, params.structure),
     )
     idf = Idf.count(
         [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
-        for story in gold_stories(train)
+        for story in story_families(train)
     )
     parts = EncoderParts(spec, vocabulary, idf)
-    task = EncoderTask(Encoder(transformer, spec), parts, EncoderData(train, parts), dev, params)
+    data, dev = EncoderData(train, parts, params), some_stories(dev, params.dev_documents)
+    task = EncoderTask(Encoder(transformer, spec), parts, data, dev, params)
     checkpoints = Checkpoints(run.checkpoints, [params, *train, *dev])
     fit(task, params, checkpoints, run.curves)
     with replacing(out) as folder:
@@ -92,20 +93,11 @@ class EncoderTask(Task):
         warm_start(self.model, self.parts, self.data, self.params)
 
     def batches(self, rng: random.Random) -> list[Batch]:
-        return self.data.batches(self.params.batch_size, rng, self.params.trigger_repeats)
+        return self.data.batches(rng)
 
     def dev_score(self) -> float:
-        """CoNLL F1 at the best threshold in each scope, and trigger F1: their mean."""
         backend = TorchBackend(self.model.graphs())
-        reader = DocumentEncoder(self.parts, backend)
-        encodings = list(reader.read(self.dev))
-        found = [encoded.found for encoded in reader.detect_in_annotated(self.dev)]
-        scores = [
-            best_conll(list(score_groups(encodings, scope, backend)), scope)[1]
-            for scope in scopes_of(self.dev)
-        ]
-        scores.append(score_triggers(self.dev, found).f1)
-        return sum(scores) / len(scores)
+        return encoder_score(DocumentEncoder(self.parts, backend), self.dev)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         examples = [self.data.examples[n] for n in batch.documents]
@@ -172,7 +164,7 @@ class EncoderTask(Task):
         # The first features again, this time with a gradient.
         views = vectors.transpose(0, 1)
         cosines = (views @ views.transpose(1, 2))[:, pairs[:, 0], pairs[:, 1]].T
-        features = torch.cat([cosines, given["features"][:, VIEWS:]], -1)
+        features = torch.cat([cosines, given["features"][:, len(VIEWS) :]], -1)
         return {
             "pairs": pair_loss(self.model.pairs(features, kinds[pairs]).logits, given),
             "circle": circle_loss(cosines[:, 0], given["coreferent"], self.params.circle_scale),

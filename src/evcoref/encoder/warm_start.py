@@ -1,25 +1,19 @@
-"""Fitting the encoder's pair heads to the pretrained transformer, before any fine-tuning.
+"""Fitting the encoder's pair head to the pretrained transformer, before any fine-tuning.
 
-The heads need thousands of steps and fine-tuning allows hundreds. Also, a fine-tuned transformer
-knows its training pairs by heart: heads fitted to that would trust it too much on new articles.
+The head needs thousands of steps and fine-tuning allows hundreds. Also, a fine-tuned transformer
+knows its training pairs by heart: a head fitted to that would trust it too much on new articles.
 """
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from evcoref.config import EncoderParams
-from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
-from evcoref.encoder.model import Encoder, MentionHead
+from evcoref.encoder.encoding import DocumentEncoder
+from evcoref.encoder.model import Encoder
 from evcoref.encoder.pair_head import full_precision
 from evcoref.encoder.training_data import EncoderData
-from evcoref.linking.gold import chain_numbers, crosses_documents, has_chains
-from evcoref.linking.groups import first_scores, related
-from evcoref.linking.support import support_features
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.training.losses import pair_loss
 from evcoref.training.torch_backend import TorchBackend, tensors
@@ -27,103 +21,48 @@ from evcoref.training.torch_backend import TorchBackend, tensors
 _RATE, _DECAY = 5e-3, 0.1
 _BATCH_DOCUMENTS = 12
 _BATCHES_A_STEP = 4
-_SUPPORT_PAIRS = 1024
+_MOST_BATCHES = 150
+"""The head is small, and more would only take time and memory."""
 
 
 def warm_start(
     model: Encoder, parts: EncoderParts, data: EncoderData, params: EncoderParams
 ) -> None:
-    reader = DocumentEncoder(parts, TorchBackend(model.graphs()))
-    encodings = list(reader.read(example.document for example in data.examples))
-    encodings = _centre(model.mentions, encodings)
     rng = random.Random(params.seed)
-    _fit_pairs(model, encodings, data, params.head_steps, rng)
-    encodings = [_with_kinds(model.mentions, encoded) for encoded in encodings]
-    chained = [encoded for encoded in encodings if has_chains(encoded.document)]
-    if crosses_documents([encoded.document for encoded in chained]):
-        _fit_support(model, chained, params.head_steps, rng)
-    model.support.requires_grad_(False)
-
-
-def _centre(head: MentionHead, encodings: Sequence[EncodedDocument]) -> list[EncodedDocument]:
-    """Set the head's centre, and give the readings as it would now make them."""
-    vectors = {n: head.centre.new_tensor(r.vectors) for n, r in enumerate(encodings) if r.mentions}
-    head.centre = torch.cat(list(vectors.values())).mean(0)
-    return [
-        replace(encoded, vectors=head.centred(vectors[n]).cpu().numpy())
-        if n in vectors
-        else encoded
-        for n, encoded in enumerate(encodings)
-    ]
-
-
-@torch.no_grad()
-@full_precision
-def _with_kinds(head: MentionHead, encoded: EncodedDocument) -> EncodedDocument:
-    if not encoded.mentions:
-        return encoded
-    return replace(encoded, kinds=head.kinds(head.centre.new_tensor(encoded.vectors)).cpu().numpy())
+    batches = [batch for _ in range(3) for batch in data.batches(rng, _BATCH_DOCUMENTS)]
+    batches = batches[:_MOST_BATCHES]
+    used = sorted({n for batch in batches for n in batch.linked if data.examples[n].sites})
+    encoder = DocumentEncoder(parts, TorchBackend(model.graphs()))
+    encodings = encoder.read(data.examples[n].document for n in used)
+    vectors = {
+        n: model.mentions.centre.new_tensor(encoded.vectors)
+        for n, encoded in zip(used, encodings, strict=True)
+    }
+    model.mentions.centre = torch.cat(list(vectors.values())).mean(0)
+    fixed = []
+    for batch in batches:
+        if own := [vectors[n] for n in batch.linked if n in vectors]:
+            centred = model.mentions.centred(torch.cat(own))
+            pairs = tensors(data.pairs(batch, centred.cpu().numpy()), model)
+            fixed.append({"vectors": centred, **pairs})
+    _fit_head(model, [batch for batch in fixed if len(batch["pairs"])], params.head_steps, rng)
 
 
 @full_precision
-def _fit_pairs(
-    model: Encoder,
-    encodings: Sequence[EncodedDocument],
-    data: EncoderData,
-    steps: int,
-    rng: random.Random,
+def _fit_head(
+    model: Encoder, batches: list[dict[str, Tensor]], steps: int, rng: random.Random
 ) -> None:
-    head, batches = model.pairs, []
-    for batch in [b for _ in range(3) for b in data.batches(_BATCH_DOCUMENTS, rng)]:
-        if own := [encodings[n].vectors for n in batch.documents if encodings[n].mentions]:
-            vectors = np.concatenate(own)
-            batches.append(tensors({"vectors": vectors, **data.pairs(batch, vectors)}, head))
-    batches = [batch for batch in batches if len(batch["pairs"])]
-
-    def logits(batch: dict[str, Tensor]) -> Tensor:
+    def loss(batch: dict[str, Tensor]) -> Tensor:
         kinds = model.mentions.kinds(batch["vectors"])
-        return head(batch["features"], kinds[batch["pairs"]]).logits
+        return pair_loss(model.pairs(batch["features"], kinds[batch["pairs"]]).logits, batch)
 
-    def loss() -> Tensor:
-        chosen = rng.choices(batches, k=_BATCHES_A_STEP)
-        return torch.stack([pair_loss(logits(batch), batch) for batch in chosen]).mean()
-
-    head.standardize.fit(torch.cat([batch["features"] for batch in batches]))
-    _descend(nn.ModuleList([head, model.mentions.kind]), loss, steps)
-
-
-@full_precision
-def _fit_support(
-    model: Encoder, encodings: Sequence[EncodedDocument], steps: int, rng: random.Random
-) -> None:
-    features, labels = [], []
-    backend = TorchBackend(model.graphs())
-    # Requests come in all sizes, and a mention has less support in a small one.
-    for share in (1, 0.5, 0.25, 0.25, 0.12, 0.12):
-        some = [encoded for encoded in encodings if rng.random() < share]
-        for group, stories in related(some, "collection"):
-            links = first_scores(group, stories, backend)
-            chains = chain_numbers([encoded.document for encoded in group])[links.pairs]
-            features.append(support_features(links))
-            labels.append(chains[:, 0] == chains[:, 1])
-    head = model.support
-    given = tensors({"features": np.concatenate(features), "labels": np.concatenate(labels)}, head)
-
-    def loss() -> Tensor:
-        rows = torch.randint(len(given["labels"]), (_SUPPORT_PAIRS,))
-        logits = head(given["features"][rows]).logits
-        return nn.functional.binary_cross_entropy_with_logits(logits, given["labels"][rows].float())
-
-    head.standardize.fit(given["features"])
-    _descend(head, loss, steps)
-
-
-def _descend(head: nn.Module, loss: Callable[[], Tensor], steps: int) -> None:
+    model.pairs.standardize.fit(torch.cat([batch["features"] for batch in batches]))
+    head = torch.nn.ModuleList([model.pairs, model.mentions.kind]).train()
     optimizer = torch.optim.AdamW(head.parameters(), _RATE, weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
-    head.train()
     for _ in range(steps):
-        loss().backward()
+        chosen = rng.choices(batches, k=_BATCHES_A_STEP)
+        torch.stack([loss(batch) for batch in chosen]).mean().backward()
         optimizer.step()
         optimizer.zero_grad()
         schedule.step()

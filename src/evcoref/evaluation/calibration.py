@@ -9,10 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
+from evcoref.evaluation.answer_key import AnswerKey
+from evcoref.evaluation.views import ScoredView
 from evcoref.linking.chains import Chains
-from evcoref.linking.gold import chain_numbers, has_chains
-from evcoref.linking.groups import Group
-from evcoref.linking.support import logit
+from evcoref.linking.groups import ScoredGroup
+from evcoref.linking.logits import logit
 from evcoref.runtime.bundle.manifest import Calibration, Linking
 from evcoref.schema.document import Scope
 from evcoref.text.tokens import Floats, Ints
@@ -20,38 +21,46 @@ from evcoref.text.tokens import Floats, Ints
 _BINS = 10
 
 
-def calibrated(groups: Sequence[Group], scope: Scope, linking: Linking) -> Linking:
-    chains, right = _outcomes(groups, scope, linking)
+def calibrated(scored: Sequence[ScoredView], scope: Scope, linking: Linking) -> Linking:
+    chains, right = _outcomes(scored, scope, linking)
     kinds = {"alone": chains.alone, "linked": ~chains.alone}
     return linking.model_copy(
         update={kind: _fit(chains.evidence[own], right[own]) for kind, own in kinds.items()}
     )
 
 
-def calibration_error(groups: Sequence[Group], scope: Scope, linking: Linking) -> float:
+def calibration_error(scored: Sequence[ScoredView], scope: Scope, linking: Linking) -> float:
     """The mean gap between confidence and being right, over ten bands of confidence, in percent."""
-    chains, right = _outcomes(groups, scope, linking)
+    chains, right = _outcomes(scored, scope, linking)
     confidence = chains.confidence(linking)
     gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - right)
     return float(100 * np.abs(gaps).sum() / max(len(right), 1))
 
 
-def _outcomes(groups: Sequence[Group], scope: Scope, linking: Linking) -> tuple[Chains, Floats]:
-    """The labelled mentions of `groups`, and how right each is."""
-    whole = Group.joined(groups)
-    documents = [encoded.gold for encoded in whole.encodings]
-    home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
-    labelled = np.array(list(map(has_chains, documents)))[home]
+def _outcomes(
+    scored: Sequence[ScoredView], scope: Scope, linking: Linking
+) -> tuple[Chains, Floats]:
+    """The mentions of `scored` of which the key says how right they are, and that."""
+    outcomes = [_view_outcomes(own, scope, linking) for own in scored]
+    columns = zip(*(chains for chains, _ in outcomes), strict=True)
+    return Chains(*map(np.concatenate, columns)), np.concatenate([right for _, right in outcomes])
+
+
+def _view_outcomes(scored: ScoredView, scope: Scope, linking: Linking) -> tuple[Chains, Floats]:
+    whole = ScoredGroup.joined(scored.groups)
+    answers = AnswerKey.of(whole.encodings, scored.view.key)
+    labelled = answers.is_labelled
     chains = Chains(*(column[labelled] for column in Chains.of(whole.links, linking)))
-    gold = chain_numbers(documents)
+    gold = answers.chain[labelled]
     if scope == "document":
-        gold = np.unique(gold * len(documents) + home, return_inverse=True)[1]
-    gold = gold[labelled]
+        in_document = gold * len(whole.encodings) + answers.document[labelled]
+        gold = np.unique(in_document, return_inverse=True)[1]
+    companions = _others(chains.labels)
     agreeing = _others(chains.labels * whole.links.count + gold)
-    right = np.where(
-        chains.alone, _others(gold) == 0, agreeing / _others(chains.labels).clip(min=1)
-    )
-    return chains, right
+    right = np.where(chains.alone, _others(gold) == 0, agreeing / companions.clip(min=1))
+    # A mention that is linked only to unlabelled ones is neither right nor wrong.
+    known = chains.alone | (companions > 0)
+    return Chains(*(column[known] for column in chains)), right[known]
 
 
 def _others(labels: Ints) -> Ints:

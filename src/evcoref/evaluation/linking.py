@@ -2,36 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from evcoref.config import EvaluateParams
-from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.calibration import calibrated
-from evcoref.evaluation.tuning import scores_by_threshold, steady_threshold
-from evcoref.judges.judging import blend
-from evcoref.linking.groups import Group, score_groups
+from evcoref.evaluation.tuning import THRESHOLDS, scores_by_threshold, steady_threshold
+from evcoref.evaluation.views import ScoredView, View, score_view
+from evcoref.linking.linker import Linker, Opinions, blend
 from evcoref.metrics.coreference import Scores
 from evcoref.runtime.bundle.manifest import Linking
-from evcoref.runtime.resolver import Resolver
 from evcoref.schema.document import Scope
 
-_WEIGHTS = 0, 0.15, 0.3, 0.5, 0.75, 1
+_JUDGE_WEIGHTS = 0, 0.15, 0.3, 0.5, 0.75, 1
 
 
 @dataclass(frozen=True)
 class Tuned:
     linking: Linking
-    groups: list[Group]
+    scored: Sequence[ScoredView]
     """Dev's pair scores under `linking`."""
     conll: float
-    curve: list[Scores]
-    """At each of THRESHOLDS."""
+    """The mean over the views, each of which counts the same."""
+    curves: Sequence[Sequence[Scores]]
+    """For each view that has chains, its scores at each of THRESHOLDS."""
 
 
-def tune(
-    resolver: Resolver, dev: Sequence[EncodedDocument], scope: Scope, params: EvaluateParams
-) -> Tuned:
-    every_pair = params.judged == "all"
-    groups = list(score_groups(dev, scope, resolver.backend, every_pair))
+def tune(linker: Linker, dev: Sequence[View], scope: Scope, params: EvaluateParams) -> Tuned:
     linking = Linking(
         threshold=0.5,
         clustering=params.clustering,
@@ -39,31 +35,52 @@ def tune(
         judged=params.judged,
         budget=params.budget,
     )
-    blends: dict[float, list[Group]] = {0: groups}
-    if resolver.judge and params.judge_weight != 0:
-        opinions = [resolver.judge.opinions(group, linking) for group in groups]
-        fixed = 1 if every_pair and params.judge_weight is None else params.judge_weight
-        blends = {
-            weight: [blend(*judged, weight) for judged in zip(groups, opinions, strict=True)]
-            for weight in (_WEIGHTS if fixed is None else [fixed])
+    scored = [score_view(linker, view, scope, linking) for view in dev]
+    by_weight: dict[float, list[ScoredView]] = {0: scored}
+    if (judge := linker.judge) and params.judge_weight != 0:
+        opinions = [[judge.opinions(group, linking) for group in own.groups] for own in scored]
+        judges_all = params.judged == "all" and params.judge_weight is None
+        fixed = 1 if judges_all else params.judge_weight
+        by_weight = {
+            weight: [_blended(*judged, weight) for judged in zip(scored, opinions, strict=True)]
+            for weight in (_JUDGE_WEIGHTS if fixed is None else [fixed])
         }
     options = (
         with_threshold(own, scope, linking.model_copy(update={"judge_weight": w}), params.threshold)
-        for w, own in blends.items()
+        for w, own in by_weight.items()
     )
     # Of equal scores the lowest weight wins, so a judge that adds nothing is never run.
     best = max(options, key=lambda option: option.conll)
-    return replace(best, linking=calibrated(best.groups, scope, best.linking))
+    return replace(best, linking=calibrated(as_used(best.scored), scope, best.linking))
 
 
 def with_threshold(
-    groups: list[Group], scope: Scope, linking: Linking, threshold: float | None = None
+    scored: Sequence[ScoredView], scope: Scope, linking: Linking, threshold: float | None = None
 ) -> Tuned:
     """`linking` with this threshold, or else with the best."""
-    curve = scores_by_threshold(groups, scope, linking.clustering, pull=linking.pull)
+
+    def curves(thresholds: Sequence[float]) -> list[list[Scores]]:
+        method, pull = linking.clustering, linking.pull
+        return [
+            scores_by_threshold(own.groups, scope, method, thresholds, pull, own.view.key)
+            for own in scored
+            if own.view.has_chains
+        ]
+
+    whole = curves(THRESHOLDS.tolist())
     if threshold is None:
-        threshold, conll = steady_threshold([scores.conll for scores in curve])
+        means = [fmean(scores.conll for scores in point) for point in zip(*whole, strict=True)]
+        threshold, conll = steady_threshold(means)
     else:
-        [scores] = scores_by_threshold(groups, scope, linking.clustering, [threshold], linking.pull)
-        conll = scores.conll
-    return Tuned(linking.model_copy(update={"threshold": threshold}), groups, conll, curve)
+        conll = fmean(scores.conll for [scores] in curves([threshold]))
+    return Tuned(linking.model_copy(update={"threshold": threshold}), scored, conll, whole)
+
+
+def as_used(scored: Sequence[ScoredView]) -> Sequence[ScoredView]:
+    """The views of whole articles from raw text, if there are any."""
+    return [own for own in scored if own.view.triggers == "encoder"] or scored
+
+
+def _blended(scored: ScoredView, opinions: Sequence[Opinions], weight: float) -> ScoredView:
+    groups = [blend(*judged, weight) for judged in zip(scored.groups, opinions, strict=True)]
+    return ScoredView(scored.view, groups)

@@ -1,15 +1,14 @@
 """All the scores of one system on one split."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from evcoref.arguments.roles import has_participant_or_place
-from evcoref.encoder.encoding import EncodedDocument
+from evcoref.evaluation.views import ScoredView
 from evcoref.linking.chains import name_chains
 from evcoref.linking.gold import has_chains
-from evcoref.linking.groups import Group
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import (
     Aligned,
@@ -25,20 +24,27 @@ from evcoref.schema.document import Document, Scope
 ARGUMENT_STATES = {"ALL": (0, 1, 2), "NoA": (0,), "OneA": (1,), "BothA": (2,), "HasA": (1, 2)}
 
 
+def resolved(scored: Sequence[ScoredView], linking: Linking, scope: Scope) -> Iterator[Document]:
+    """The views' documents with the system's chains. No chain is shared between two views."""
+    for own in scored:
+        for document in name_chains(own.view.encodings, own.groups, linking, scope):
+            if scope == "collection" and len(scored) > 1:
+                mentions = document.mentions or ()
+                named = (m.replace(cluster=f"{own.view.source}/{m.cluster}") for m in mentions)
+                document = document.replace(mentions=tuple(named))
+            yield document
+
+
 class Outcome:
-    """A system's chains, aligned with the key's."""
+    """A system's chains on one or several sources, aligned with the key's."""
 
     def __init__(
-        self,
-        key: Sequence[Document],
-        encodings: Sequence[EncodedDocument],
-        groups: Sequence[Group],
-        linking: Linking,
-        scope: Scope,
-        match: Match,
+        self, scored: Sequence[ScoredView], linking: Linking, scope: Scope, match: Match
     ) -> None:
-        self._groups, self._threshold, self._scope = groups, linking.threshold, scope
-        self._aligned = align(key, name_chains(encodings, groups, linking, scope), match)
+        self._groups = [group for own in scored for group in own.groups]
+        self._threshold, self._scope = linking.threshold, scope
+        key = [document for own in scored for document in own.view.key]
+        self._aligned = align(key, resolved(scored, linking, scope), match)
         chained = {document.id for document in key if has_chains(document)}
         self._chained: list[Aligned] = [a for a in self._aligned if a.document in chained]
 
@@ -54,21 +60,20 @@ class Outcome:
     def pairs(self, given_arguments: bool) -> dict[str, Any]:
         """The scored pairs as yes-or-no decisions, before clustering, by argument state."""
         numbers: dict[object, int] = {}
-        gold = {
-            (a.document, a.response.id): numbers.setdefault(
-                (a.key and a.key.cluster) or n, len(numbers)
-            )
-            for n, a in enumerate(self._chained)
-            if a.response
-        }
+        gold = {}
+        for n, aligned in enumerate(self._chained):
+            if aligned.response:
+                chain = (aligned.key and aligned.key.cluster) or n
+                gold[aligned.document, aligned.response.id] = numbers.setdefault(
+                    chain, len(numbers)
+                )
         counts = np.zeros((3, 3))  # [argument state, (right, in key, said)]
         for group in self._groups:
-            sides = [(r, m) for r in group.encodings for m in r.described(given_arguments)]
-            chains = np.array([gold.get((r.document.id, m.id), -1) for r, m in sides])
+            sides = [(e, m) for e in group.encodings for m in e.described(given_arguments)]
+            chains = np.array([gold.get((e.document.id, m.id), -1) for e, m in sides])
             links = group.links.where(chains[group.links.pairs].min(axis=1) >= 0)
-            state = np.array([has_participant_or_place(m) for _, m in sides])[links.pairs].sum(
-                axis=1
-            )
+            has_arguments = np.array([has_participant_or_place(mention) for _, mention in sides])
+            state = has_arguments[links.pairs].sum(axis=1)
             true, said = np.equal(*chains[links.pairs].T), links.scores > self._threshold
             np.add.at(counts, state, np.column_stack([true & said, true, said]))
         totals = {name: counts[list(rows)].sum(axis=0) for name, rows in ARGUMENT_STATES.items()}

@@ -1,11 +1,11 @@
 """The full scores, cut down for `dvc metrics` and laid out for `dvc plots`."""
 
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import Any
 
 from evcoref.evaluation.linking import Tuned
 from evcoref.evaluation.tuning import THRESHOLDS
-from evcoref.metrics.coreference import Scores
 from evcoref.schema.document import Scope
 
 _METRICS = "muc", "bcub", "ceafm", "ceafe", "blanc", "lea"
@@ -26,7 +26,7 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
     # dvc.yaml names both scopes, and a plot fails on a column that is not there.
     thresholds = [
         {"threshold": threshold, "document": None, "collection": None}
-        | {k: v for scope, result in tuned.items() for k, v in _point(scope, result.curve[n])}
+        | {k: v for scope, result in tuned.items() for k, v in _point(scope, result, n)}
         for n, threshold in enumerate(THRESHOLDS.tolist())
     ]
     metrics = [
@@ -43,11 +43,13 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
     return {"thresholds": thresholds, "by_metric": metrics}
 
 
-def _point(scope: Scope, scores: Scores) -> Iterator[tuple[str, float]]:
-    yield scope, round(scores.conll, 2)
+def _point(scope: Scope, tuned: Tuned, threshold: int) -> Iterator[tuple[str, float]]:
+    """CoNLL F1, precision and recall at one of THRESHOLDS, as means over dev's views."""
+    views = [curve[threshold] for curve in tuned.curves]
+    yield scope, round(fmean(scores.conll for scores in views), 2)
+    metrics = [metric for scores in views for metric in (scores.muc, scores.bcub, scores.ceafe)]
     for side in ("precision", "recall"):
-        values = [getattr(metric, side) for metric in (scores.muc, scores.bcub, scores.ceafe)]
-        yield f"{scope}_{side}", round(sum(values) / len(values), 2)
+        yield f"{scope}_{side}", round(fmean(getattr(metric, side) for metric in metrics), 2)
 
 
 def _few(scores: Mapping[str, Any], split: str, triggers: str) -> dict[str, float]:

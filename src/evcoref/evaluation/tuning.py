@@ -1,15 +1,16 @@
-"""Choosing how scores become chains, on documents with gold mentions and chains."""
+"""Choosing the threshold at which scores become chains, on documents with gold chains."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from evcoref.config import Clustering
+from evcoref.evaluation.answer_key import AnswerKey
 from evcoref.linking.clustering import components, merges
-from evcoref.linking.gold import chain_numbers, crosses_documents, has_chains
-from evcoref.linking.groups import Group
+from evcoref.linking.groups import ScoredGroup
 from evcoref.metrics.coreference import Scores, score_chains
 from evcoref.schema.document import Document, Scope
+from evcoref.schema.label_scheme import schemes_of
 
 THRESHOLDS = np.linspace(0.05, 0.95, 37).round(3)
 _SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9
@@ -18,32 +19,33 @@ _TOP = 3
 
 
 def scopes_of(documents: Sequence[Document]) -> tuple[Scope, ...]:
-    return ("document", "collection") if crosses_documents(documents) else ("document",)
+    """The scopes in which any of the documents has its links labelled."""
+    is_across = any(scheme.links == "collection" for scheme in schemes_of(documents))
+    return ("document", "collection") if is_across else ("document",)
 
 
 def scores_by_threshold(
-    groups: Sequence[Group],
+    groups: Sequence[ScoredGroup],
     scope: Scope,
     method: Clustering = "average",
     thresholds: Sequence[float] | np.ndarray = THRESHOLDS,
     pull: float = 0,
+    key: Sequence[Document] | None = None,
 ) -> list[Scores]:
-    """Singletons are counted."""
-    whole = Group.joined(groups)
-    documents = [encoded.gold for encoded in whole.encodings]
-    home = np.repeat(np.arange(len(documents)), [len(d.mentions or ()) for d in documents])
-    scored = np.flatnonzero(np.array([has_chains(d) for d in documents])[home]).tolist()
-    gold = chain_numbers(documents).tolist()
+    """The scores of the mentions that have a gold chain, with singletons.
+
+    `key` has the gold documents, if the groups' mentions were detected and not given.
+    """
+    whole = ScoredGroup.joined(groups)
+    answers = AnswerKey.of(whole.encodings, key)
+    labelled = np.flatnonzero(answers.is_labelled).tolist()
+    gold = dict(zip(labelled, answers.chain[labelled].tolist(), strict=True))
+    document_of = answers.document.tolist().__getitem__ if scope == "document" else None
     tree = merges(whole.links, min(thresholds), method, pull)
     curve = []
     for threshold in thresholds:
-        found = components(tree, threshold).tolist()
-        scores = score_chains(
-            {n: gold[n] for n in scored},
-            {n: found[n] for n in scored},
-            document_of=home.tolist().__getitem__ if scope == "document" else None,
-        )
-        curve.append(scores)
+        found = dict(zip(labelled, components(tree, threshold)[labelled].tolist(), strict=True))
+        curve.append(score_chains(gold, found, document_of=document_of))
     return curve
 
 
@@ -52,21 +54,12 @@ def steady_threshold(curve: Sequence[float]) -> tuple[float, float]:
 
     That top is flat and noisy, so its highest point would jump from one training run to the next.
     """
-    smooth = _smooth(curve)
+    smooth = np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
     area = (smooth - smooth.max() + _TOP).clip(min=0).cumsum()
     middle = area.searchsorted(area[-1] / 2)
     return float(THRESHOLDS[middle]), float(curve[middle])
 
 
-def best_conll(groups: Sequence[Group], scope: Scope) -> tuple[float, float]:
-    """The threshold at which plain average link does best, and that score, to compare models."""
-    curve = [scores.conll for scores in scores_by_threshold(groups, scope)]
-    smooth = _smooth(curve)
-    best = np.flatnonzero(smooth > smooth.max() - 1e-9)
-    middle = best[len(best) // 2]
-    return float(THRESHOLDS[middle]), curve[middle]
-
-
-def _smooth(curve: Sequence[float]) -> np.ndarray:
-    """A broad hill carries over to new data better than a spike."""
-    return np.convolve(np.pad(curve, 2, mode="edge"), _SMOOTHING, mode="valid")
+def tuned_conll(groups: Sequence[ScoredGroup], scope: Scope) -> tuple[float, float]:
+    """The steady threshold of plain average link, and its CoNLL F1."""
+    return steady_threshold([scores.conll for scores in scores_by_threshold(groups, scope)])

@@ -66,6 +66,13 @@ def export_graph(
     return signature, error
 
 
+def copy_graph(name: str, file: Path, folder: Path) -> manifest.Signature:
+    """Add a graph that is ONNX already, and the same in every precision."""
+    for precision in get_args(Precision):
+        shutil.copyfile(file, folder / manifest.graph_file(name, precision))
+    return _signature(onnx.load(file))
+
+
 def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Signature:
     inputs, outputs = calls[0]
     # A size of 1 would be traced as a constant, so a lone row is given twice.
@@ -93,6 +100,10 @@ def _trace(module: nn.Module, calls: Sequence[Call], file: Path) -> manifest.Sig
     del model.graph.metadata_props[:]
     del model.graph.value_info[:]
     onnx.save(model, file)
+    return _signature(model)
+
+
+def _signature(model: onnx.ModelProto) -> manifest.Signature:
     return manifest.Signature(
         inputs=tuple(map(_tensor, model.graph.input)),
         outputs=tuple(map(_tensor, model.graph.output)),

@@ -10,8 +10,8 @@ from evcoref.encoder.encoding import BATCH_TOKENS, EncodedDocument
 from evcoref.judges.registry import row_builder
 from evcoref.judges.sides import Article, PairSide
 from evcoref.linking.clustering import Links
-from evcoref.linking.groups import Group
-from evcoref.linking.support import logit, probability
+from evcoref.linking.groups import ScoredGroup
+from evcoref.linking.logits import probability
 from evcoref.runtime.backend import Backend, Tagged
 from evcoref.runtime.bundle.manifest import Linking
 from evcoref.runtime.bundle.parts import JudgeParts
@@ -27,7 +27,7 @@ class Judge:
         self._parts, self._backend = parts, backend
         self._build = row_builder(parts.spec.prompt, parts.vocabulary)
 
-    def opinions(self, group: Group, linking: Linking) -> tuple[Ints, Floats]:
+    def opinions(self, group: ScoredGroup, linking: Linking) -> tuple[Ints, Floats]:
         """Which of the group's links are judged, and the judge's score for each."""
         links = group.links
         every_pair = linking.judged == "all"
@@ -62,12 +62,3 @@ def uncertain(links: Links, budget: float) -> Ints:
     others = np.sqrt((1 + links.totals())[links.pairs[candidates]].prod(axis=1))
     order = np.argsort(-doubt[candidates] / others, kind="stable")
     return np.sort(candidates[order[: int(budget * links.count)]])
-
-
-def blend(group: Group, opinions: tuple[Ints, Floats], weight: float) -> Group:
-    """The judge gets a `weight` share in the logit of each pair that it judged."""
-    chosen, judged = opinions
-    scores = group.links.scores.copy()
-    if weight:
-        scores[chosen] = probability((1 - weight) * logit(scores[chosen]) + weight * logit(judged))
-    return Group(group.encodings, Links(group.links.count, group.links.pairs, scores))

@@ -7,8 +7,8 @@ import numpy as np
 
 from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.clustering import Links, cluster
-from evcoref.linking.groups import Group
-from evcoref.linking.support import logit, probability
+from evcoref.linking.groups import ScoredGroup
+from evcoref.linking.logits import logit, probability
 from evcoref.runtime.bundle.manifest import Calibration, Linking
 from evcoref.schema.document import Document, Scope
 from evcoref.text.tokens import Floats, Ints
@@ -42,7 +42,10 @@ def calibrate(scores: Floats, calibration: Calibration) -> Floats:
 
 
 def name_chains(
-    encodings: Sequence[EncodedDocument], groups: Iterable[Group], linking: Linking, scope: Scope
+    encodings: Sequence[EncodedDocument],
+    groups: Iterable[ScoredGroup],
+    linking: Linking,
+    scope: Scope,
 ) -> Iterator[Document]:
     """Cluster, and number the chains in order of first appearance.
 
@@ -52,10 +55,12 @@ def name_chains(
     named = 0
     for group in groups:
         chains = Chains.of(group.links, linking)
-        labels, confidences, start = named + chains.labels, chains.confidence(linking), 0
+        labels, confidences = named + chains.labels, chains.confidence(linking)
+        start = 0
         for encoded in group.encodings:
-            own = slice(start, start := start + len(encoded.mentions))
-            found[encoded.key] = labels[own], confidences[own]
+            stop = start + len(encoded.mentions)
+            found[encoded.key] = labels[start:stop], confidences[start:stop]
+            start = stop
         named += group.links.count
     numbers: dict[int, int] = {}
     for encoded in encodings:

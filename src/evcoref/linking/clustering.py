@@ -13,6 +13,9 @@ from evcoref.config import Clustering
 
 _LARGE = 16
 """A chain's pull stops growing at this size, or a large enough chain would take in everything."""
+_WITNESSES = 8
+"""Up to this many mentions of each chain must speak for a merge. If their pairs were not all
+scored, the missing scores count as zero. Otherwise one good pair would join two whole chains."""
 _AT_ONCE = 100_000
 
 
@@ -66,12 +69,14 @@ def components(links: Links, threshold: float) -> NDArray[np.int64]:
 
 
 def _average_link(links: Links, lowest: float, bonus: list[float]) -> Links:
-    """Merge the two chains with the best mean over their scored pairs, again and again."""
+    """Merge the two chains with the best mean score between them, again and again."""
     edges, sizes = _edges(links), [1] * links.count
 
     def worth(a: int, b: int) -> float:
         edge = edges[a][b]
-        return edge.real / edge.imag + bonus[sizes[a] if sizes[a] > sizes[b] else sizes[b]]
+        total, scored = edge.real, edge.imag
+        expected = min(sizes[a], _WITNESSES) * min(sizes[b], _WITNESSES)
+        return total / max(scored, expected) + bonus[max(sizes[a], sizes[b])]
 
     queue = [
         (-edge.real, a, b)
@@ -95,7 +100,7 @@ def _average_link(links: Links, lowest: float, bonus: list[float]) -> Links:
             del edges[other][gone]
             edges[kept][other] = edges[other][kept] = edge + edges[kept].get(other, 0)
         before, sizes[kept] = sizes[kept], min(sizes[kept] + sizes[gone], _LARGE)
-        for other in moved if bonus[before] == bonus[sizes[kept]] else edges[kept]:
+        for other in moved if before == sizes[kept] else edges[kept]:
             if (value := worth(kept, other)) > lowest:
                 heapq.heappush(queue, (-value, kept, other))
     table = np.array(pairs, np.int64).reshape(-1, 2)

@@ -1,111 +1,202 @@
-"""A document and its mentions as weighted bags of words."""
+"""A document and its mentions as weighted bags of words, which the features compare."""
 
+import datetime
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import get_args
 
-from evcoref.schema.document import Mention
+from evcoref.schema.document import Document, Mention, Span
+from evcoref.text.dates import publication_date
+from evcoref.text.details import Detail, DetailKind, detail_of, evident_names
 from evcoref.text.tokens import Tokens
 from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
 
-BAGS = ("lemma", "words", "letters", "left", "right", "near", "sentence", "names", "numbers")
-"""The bags of each mention, in order."""
+DETAILS = get_args(DetailKind)
+TRAITS = ("earliness", "trigger_idf", "trigger_repeats", "names_near", "numbers_near")
+"""The numbers that describe one mention, in the order of `MentionWords.traits`."""
 
-_LEAD = 100
+HALF_WEIGHT_POSITION = 100
 """A word this far into an article counts half: news says first what it is about."""
-_REACH = 40
-_QUICKLY, _SLOWLY = ([0.5 ** (step / half_life) for step in range(_REACH)] for half_life in (2, 5))
+CONTEXT_WORDS = 40
+"""How far a mention's context reaches on each side, within its sentence."""
+LEAD_WORDS = 50
+"""An article's lead is its title, and the sentences that start within this many words."""
+_QUICK_DECAY, _SLOW_DECAY = (
+    [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)] for half_life in (2, 5)
+)
 
 
 @dataclass(frozen=True)
 class MentionWords:
-    bags: tuple[Bag, ...]
+    bags: Mapping[str, Bag]
     start: int
     sentence: int
     traits: tuple[float, ...]
-    """How early, rare and often repeated the trigger is, and whether names and numbers are near."""
 
 
-TRAITS = 5
-
-
-class DocumentWords:
-    def __init__(self, tokens: Tokens, language: str, idf: Idf) -> None:
-        matches = list(WORD.finditer(tokens.text))
-        self._tokens, self._language, self._idf = tokens, language, idf
-        self._starts = [match.start() for match in matches]
-        self._initials = [tokens.text[start] for start in self._starts]
-        self._lemmas = [lemma(match[0], language) for match in matches]
-        self._counts = Counter(self._lemmas)
-        self._weights = {word: idf.of(word) for word in self._counts}
-        self._weighed = [(word, self._weights[word]) for word in self._lemmas]
-
-    @cached_property
-    def bag(self) -> Bag:
-        counts: dict[str, float] = defaultdict(float)
-        for n, (word, initial) in enumerate(zip(self._lemmas, self._initials, strict=True)):
-            counts[word] += (1 if initial.islower() else 2) / (1 + n / _LEAD)
-        return {word: math.log1p(count) * self._weights[word] for word, count in counts.items()}
-
-    def of(self, mention: Mention) -> MentionWords:
-        tokens = self._tokens
-        covered = tokens.covering(mention)
-        sentence = tokens.sentences_around(covered)
-        first, end = (bisect_left(self._starts, at) for at in (mention.start, mention.end))
-        low = max(bisect_left(self._starts, tokens.starts[sentence[0]]), first - _REACH)
-        high = min(bisect_right(self._starts, tokens.ends[sentence[-1]] - 1), end + _REACH)
-        left, right = self._weighed[low:first][::-1], self._weighed[end:high]
-        around = [*range(low, first), *range(end, high)]
-        trigger = mention.text_in(tokens.text)
-        words = trigger_lemmas(trigger, self._language)
-        spelling = f"<{' '.join(words)}>"
-        names = dict(self._weighed[n] for n in around if self._initials[n].isupper())
-        numbers = dict(self._weighed[n] for n in around if self._initials[n].isdigit())
-        near = _fading(left, _SLOWLY)
-        for word, weight in _fading(right, _SLOWLY).items():
-            near[word] = near.get(word, 0) + weight
-        bags = (
-            {spelling: 1},
-            {word: self._idf.of(word) for word in words},
-            Counter(spelling[n : n + 3] for n in range(len(spelling) - 2)),
-            _fading(left, _QUICKLY),
-            _fading(right, _QUICKLY),
-            near,
-            dict(self._weighed[low:high]),
-            names,
-            numbers,
-        )
-        head = max(words, key=self._idf.of)
-        number = tokens.sentence_of(covered[0])
-        traits = (
-            1 / (1 + number),
-            self._idf.of(head),
-            math.log1p(self._counts[head]) / 2,
-            min(len(names), 4) / 4,
-            float(bool(numbers)),
-        )
-        return MentionWords(bags, mention.start, number, traits)
-
-
-def _fading(weighed: Sequence[tuple[str, float]], shares: Sequence[float]) -> dict[str, float]:
-    """Each word counts less than the one before, and only where it first comes."""
-    return {
-        word: weight * share
-        for (word, weight), share in [*zip(weighed, shares, strict=False)][::-1]
-    }
+@dataclass(frozen=True)
+class ArticleWords:
+    bags: Mapping[str, Bag]
+    """`words` and each kind of detail, of the whole article and (as `lead_...`) of its lead."""
+    published: datetime.date | None
+    length: int
+    """In words."""
 
 
 @dataclass(frozen=True)
 class Profile:
-    """All that the pair features need of one document."""
+    """All that the features need of one document, apart from the encoder's vectors."""
 
-    bag: Bag
+    article: ArticleWords
     mentions: Sequence[MentionWords]
 
 
-def profile(tokens: Tokens, mentions: Iterable[Mention], language: str, idf: Idf) -> Profile:
-    words = DocumentWords(tokens, language, idf)
-    return Profile(words.bag, [words.of(mention) for mention in mentions])
+def profile(
+    document: Document, tokens: Tokens, mentions: Iterable[Mention], language: str, idf: Idf
+) -> Profile:
+    """`document` is cleaned, and `tokens` and `mentions` are in its text."""
+    title = document.title_text or ""
+    sentence_starts = tokens.starts[tokens.sentences[:-1]].tolist()
+    published = publication_date(document)
+    words = DocumentWords(tokens.text, sentence_starts, language, idf, published, title)
+    return Profile(words.article(), [words.around(mention, tokens) for mention in mentions])
+
+
+class DocumentWords:
+    """The words of a text, by number. The title's words come after those of the text."""
+
+    def __init__(
+        self,
+        text: str,
+        sentence_starts: Sequence[int],
+        language: str,
+        idf: Idf,
+        published: datetime.date | None = None,
+        title: str = "",
+    ) -> None:
+        matches = list(WORD.finditer(text))
+        self._text, self._language, self._idf, self._published = text, language, idf, published
+        self._starts = [match.start() for match in matches]
+        self._words = [match[0] for match in matches]
+        self._body = range(len(matches))
+        if title.casefold() not in text.casefold():
+            self._words += WORD.findall(title)
+        self._title = range(len(matches), len(self._words))
+        firsts = {bisect_left(self._starts, start) for start in sentence_starts}
+        self._sentence_bounds = sorted({0, *firsts, self._title.start, self._title.stop})
+        self._lemmas = [lemma(word, language) for word in self._words]
+        self._counts = Counter(self._lemmas[: len(matches)])
+        self._weights = {word: idf.of(word) for word in set(self._lemmas)}
+        self._weighted = [(word, self._weights[word]) for word in self._lemmas]
+        self._detail_cache: dict[range, dict[str, dict[str, float]]] = {}
+
+    def article(self) -> ArticleWords:
+        counts: dict[str, float] = defaultdict(float)
+        for n in (*self._title, *self._body):
+            position = n if n in self._body else 0
+            emphasis = 1 if self._words[n][0].islower() else 2
+            counts[self._lemmas[n]] += emphasis / (1 + position / HALF_WEIGHT_POSITION)
+        words = {word: math.log1p(count) * self._weights[word] for word, count in counts.items()}
+        lead_end = next((at for at in self._sentence_bounds if at >= LEAD_WORDS), self._body.stop)
+        lead = [*self._title, *self._body[:lead_end]]
+        bags: dict[str, Bag] = {"words": words, **self._details_in(range(len(self._words)))}
+        bags["lead_words"] = dict(self._weighted[n] for n in lead)
+        bags |= {f"lead_{kind}": bag for kind, bag in self._details_in(lead).items()}
+        return ArticleWords(bags, self._published, len(self._words))
+
+    def around(self, mention: Mention, tokens: Tokens) -> MentionWords:
+        covered = tokens.covering(mention)
+        in_sentence = tokens.sentences_around(covered)
+        trigger = self._between(mention.start, mention.end)
+        sentence = self._between(tokens.starts[in_sentence[0]], tokens.ends[in_sentence[-1]])
+        context = range(
+            max(sentence.start, trigger.start - CONTEXT_WORDS),
+            min(sentence.stop, trigger.stop + CONTEXT_WORDS),
+        )
+        lemmas = trigger_lemmas(mention.text_in(self._text), self._language)
+        bags = self._trigger_bags(lemmas) | self._context_bags(trigger, context)
+        bags |= self._argument_bags(mention)
+        if context not in self._detail_cache:
+            self._detail_cache[context] = self._details_in(context)
+        bags |= self._detail_cache[context]
+        head = max(lemmas, key=self._idf.of)
+        sentence_number = tokens.sentence_of(covered[0])
+        traits = (
+            1 / (1 + sentence_number),
+            self._idf.of(head),
+            math.log1p(self._counts[head]) / 2,
+            min(len(bags["capitalised"]), 4) / 4,
+            float(bool(bags["digits"])),
+        )
+        return MentionWords(bags, mention.start, sentence_number, traits)
+
+    def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
+        spelling = f"<{' '.join(lemmas)}>"
+        return {
+            "lemma": {spelling: 1},
+            "trigger_words": {word: self._idf.of(word) for word in lemmas},
+            "trigger_trigrams": Counter(spelling[n : n + 3] for n in range(len(spelling) - 2)),
+        }
+
+    def _context_bags(self, trigger: range, context: range) -> dict[str, Bag]:
+        left = self._weighted[context.start : trigger.start][::-1]
+        right = self._weighted[trigger.stop : context.stop]
+        near = _decaying(left, _SLOW_DECAY)
+        for word, weight in _decaying(right, _SLOW_DECAY).items():
+            near[word] = near.get(word, 0) + weight
+        others = [n for n in context if n not in trigger]
+        return {
+            "left": _decaying(left, _QUICK_DECAY),
+            "right": _decaying(right, _QUICK_DECAY),
+            "near": near,
+            "sentence": dict(self._weighted[context.start : context.stop]),
+            "capitalised": dict(self._weighted[n] for n in others if self._words[n][0].isupper()),
+            "digits": dict(self._weighted[n] for n in others if self._words[n][0].isdigit()),
+        }
+
+    def _argument_bags(self, mention: Mention) -> dict[str, Bag]:
+        def words_of(spans: Iterable[Span]) -> list[int]:
+            return [n for span in spans for n in self._between(span.start, span.end)]
+
+        bags: dict[str, Bag] = {
+            role: dict(
+                self._weighted[n] for n in words_of(a for a in mention.arguments if a.role == role)
+            )
+            for role in ("participant", "place")
+        }
+        details = self._details_in(words_of(mention.arguments))
+        return bags | {f"argument_{kind}": bag for kind, bag in details.items()}
+
+    def _details_in(self, words: Iterable[int]) -> dict[str, dict[str, float]]:
+        bags: dict[str, dict[str, float]] = {kind: {} for kind in DETAILS}
+        for n in words:
+            if detail := self._details.get(self._words[n]):
+                is_weighted = detail.kind in ("names", "numbers")
+                bags[detail.kind][detail.value] = self._weighted[n][1] if is_weighted else 1
+        return bags
+
+    @cached_property
+    def _details(self) -> Mapping[str, Detail | None]:
+        names: set[str] = set()
+        for start, stop in pairwise(self._sentence_bounds):
+            names |= evident_names(self._words[start:stop])
+        found = {}
+        for word, word_lemma in dict(zip(self._words, self._lemmas, strict=True)).items():
+            is_name = word.lower() in names or word_lemma not in self._idf.frequency
+            found[word] = detail_of(word, is_name, self._language, self._published)
+        return found
+
+    def _between(self, start: int, end: int) -> range:
+        """The words that start between two offsets."""
+        return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+
+
+def _decaying(words: Sequence[tuple[str, float]], decay: Sequence[float]) -> dict[str, float]:
+    """Each word counts less than the one before, and only where it first comes."""
+    decayed = [(word, weight * share) for (word, weight), share in zip(words, decay, strict=False)]
+    return dict(reversed(decayed))

@@ -1,7 +1,7 @@
 """Rows that are alike, in time and memory that grow with the number of rows."""
 
+import math
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -31,13 +31,20 @@ def candidate_pairs(rows: Rows, k: int) -> Ints:
     count = rows.shape[0]
     if count <= 2 * k:
         return all_pairs(count)
-    own, few, codes = np.arange(count)[:, None], k // 4 + 1, []
-    widest = -(-count // few)  # So few rows are left at this stride that each row meets them all.
-    for stride in [*takewhile(widest.__gt__, (_THINNING**n for n in range(count))), widest]:
-        found = stride * _search(rows, rows[::stride], k + 1 if stride == 1 else few)
+    own, per_sample, codes = np.arange(count)[:, None], k // 4 + 1, []
+    for stride in _strides(count, per_sample):
+        found = stride * _search(rows, rows[::stride], k + 1 if stride == 1 else per_sample)
         real = (found >= 0) & (found != own)
         codes.append((np.minimum(own, found) * count + np.maximum(own, found))[real])
     return np.stack(np.divmod(np.unique(np.concatenate(codes)), count), axis=1)
+
+
+def _strides(count: int, per_sample: int) -> list[int]:
+    """1, 8, 64, ... The last stride leaves so few rows that every row is paired with them all."""
+    widest, strides = math.ceil(count / per_sample), [1]
+    while strides[-1] * _THINNING < widest:
+        strides.append(strides[-1] * _THINNING)
+    return [*strides, widest]
 
 
 def all_pairs(count: int) -> Ints:
@@ -55,13 +62,14 @@ def nearest(rows: Rows, k: int) -> tuple[Ints, Floats]:
     return np.take_along_axis(found, best, 1), np.take_along_axis(values, best, 1).clip(min=0)
 
 
-def products(rows: Rows, pairs: Ints) -> Floats:
-    """The product of the two rows of each pair."""
-    if rows.shape[0] <= FEW:
-        return _table(rows, rows)[pairs[:, 0], pairs[:, 1]]
+def products(rows: Rows, pairs: Ints, targets: Rows | None = None) -> Floats:
+    """For each pair (i, j), the product of row i with row j, or else with row j of `targets`."""
+    targets = rows if targets is None else targets
+    if rows.shape[0] * targets.shape[0] <= FEW**2:
+        return _table(rows, targets)[pairs[:, 0], pairs[:, 1]]
     result = np.empty(len(pairs), np.float32)
     for batch in _batches(len(pairs)):
-        left, right = rows[pairs[batch, 0]], rows[pairs[batch, 1]]
+        left, right = rows[pairs[batch, 0]], targets[pairs[batch, 1]]
         dense = isinstance(rows, np.ndarray)
         result[batch] = np.einsum("ij,ij->i", left, right) if dense else (left * right).sum(axis=1)
     return result

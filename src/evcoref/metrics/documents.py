@@ -129,6 +129,8 @@ def _check_against_key(response: Document, key: Document | None) -> None:
 
 def _labelled(key: Document) -> bytes | bytearray:
     """For each character, whether the key says if an event is mentioned there."""
+    if key.label_scheme and key.label_scheme.triggers == "some":
+        return bytes(len(key.text))
     if key.annotated is None:
         return b"\1" * len(key.text)
     labelled = bytearray(len(key.text))

@@ -4,26 +4,25 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_args
+from typing import get_args
 
 from evcoref.config import EvaluateParams, Params, Precision, Triggers
 from evcoref.corpora import jsonl
-from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
+from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.errors import ConfigError
-from evcoref.evaluation.baseline import same_lemma, tune_baseline
 from evcoref.evaluation.calibration import calibration_error
-from evcoref.evaluation.linking import Tuned, tune
-from evcoref.evaluation.scores import Outcome
+from evcoref.evaluation.linking import Tuned, as_used, tune
+from evcoref.evaluation.results import Scorer
+from evcoref.evaluation.scores import resolved
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
-from evcoref.linking.chains import name_chains
-from evcoref.linking.groups import Group
-from evcoref.metrics.documents import score_triggers
+from evcoref.evaluation.views import View, labelled_in, read_views, score_view, trigger_f1
+from evcoref.judges.judging import Judge
+from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
 from evcoref.runtime.backend import Backend, OnnxBackend
-from evcoref.runtime.bundle.manifest import Linking, graph_file
+from evcoref.runtime.bundle.manifest import graph_file
 from evcoref.runtime.bundle.parts import load_parts
-from evcoref.runtime.resolver import Resolver
 from evcoref.schema.document import Document, Scope
 
 log = logging.getLogger(__name__)
@@ -35,8 +34,9 @@ Figures = dict[str, float]
 class Candidate:
     """One precision's graphs, tuned on dev."""
 
-    resolver: Resolver
-    dev: list[EncodedDocument]
+    encoder: DocumentEncoder
+    judge: Judge | None
+    dev: list[View]
     tuned: dict[Scope, Tuned]
     trigger_f1: float
 
@@ -46,55 +46,43 @@ class Candidate:
 
 
 def evaluate(params: Params, work: Workspace) -> None:
-    settings, corpus = params.evaluate, Corpus.read(work.arguments)
-    corpus = corpus.sample(settings.documents)
+    settings = params.evaluate
+    corpus = Corpus.read(work.arguments).sample(settings.documents)
+    stored = _stored_triggers(settings, work)
     candidate = cache(lambda precision: _candidate(precision, corpus["dev"], settings, work))
     precision, on_dev = choose_precision(lambda precision: candidate(precision).scores, settings)
     chosen = candidate(precision)
-    resolver, given = chosen.resolver, params.arguments.extractor != "encoder"
-    alike = {scope: tune_baseline(chosen.dev, scope) for scope in chosen.tuned}
+    linking = {scope: tuned.linking for scope, tuned in chosen.tuned.items()}
 
-    def scores(
-        key: Sequence[Document],
-        encodings: Sequence[EncodedDocument],
-        scope: Scope,
-        groups: Sequence[Group],
-    ) -> dict[str, Any]:
-        model = Outcome(key, encodings, groups, resolver.linking[scope], scope, settings.match)
-        lemma = same_lemma(encodings, scope, alike[scope])
-        baseline = Outcome(key, encodings, lemma, Linking(threshold=0.5), scope, settings.match)
-        return {
-            "model": model.chains() | {"pairs": model.pairs(given)},
-            "same_lemma": baseline.chains(),
-            "triggers": model.triggers(),
-        }
-
-    dev = {s: scores(corpus["dev"], chosen.dev, s, t.groups) for s, t in chosen.tuned.items()}
-    test, calibration = {}, {}
-    for triggers in settings.triggers:
-        log.info("scoring test on %s triggers", triggers)
-        encodings = _read_test(triggers, resolver.reader, corpus, work)
-        groups = {scope: list(resolver.score(encodings, scope)) for scope in chosen.tuned}
-        test[triggers] = {s: scores(corpus["test"], encodings, s, groups[s]) for s in groups}
-        if triggers == "gold":
-            calibration = {s: calibration_error(groups[s], s, resolver.linking[s]) for s in groups}
+    log.info("scoring test")
+    linker = LinkerFolder(work.linker).linker(chosen.encoder.backend, chosen.judge)
+    views = list(read_views(chosen.encoder, corpus["test"], settings.triggers, stored))
+    test = {
+        scope: [score_view(linker, view, scope, own) for view in labelled_in(scope, views)]
+        for scope, own in linking.items()
+    }
+    dev = {scope: tuned.scored for scope, tuned in chosen.tuned.items()}
+    given_arguments = params.arguments.extractor != "encoder"
+    scorer = Scorer(chosen.dev, linking, settings.match, given_arguments)
     results = {
         "backend": settings.backend,
         "documents": {"dev": len(corpus["dev"]), "test": len(corpus["test"])},
         "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
         "dev_by_precision": on_dev,
-        "test_calibration_error": calibration,
-        "dev": {"gold": dev},
-        "test": test,
+        "test_calibration_error": {
+            scope: calibration_error(as_used(test[scope]), scope, linking[scope]) for scope in test
+        },
+        **scorer.results({"dev": dev, "test": test}),
     }
-    linking = {scope: tuned.linking.model_dump() for scope, tuned in chosen.tuned.items()}
-    write_json(work.evaluation / "choices.json", {"precision": precision, "linking": linking})
+
+    choices = {scope: own.model_dump() for scope, own in linking.items()}
+    write_json(work.evaluation / "choices.json", {"precision": precision, "linking": choices})
     write_json(work.evaluation / "scores.json", results)
     for name, rows in plots(results, chosen.tuned).items():
         write_json(work.evaluation / f"{name}.json", rows)
-    for scope, tuned in chosen.tuned.items():
-        resolved = name_chains(chosen.dev, tuned.groups, tuned.linking, scope)
-        jsonl.write(work.evaluation / f"dev_{scope}.jsonl", resolved)
+    for scope, scored in dev.items():
+        documents = resolved(as_used(scored), linking[scope], scope)
+        jsonl.write(work.evaluation / f"dev_{scope}.jsonl", documents)
     write_json(work.metrics("evaluate"), headline(results))
 
 
@@ -118,15 +106,18 @@ def _candidate(
     precision: Precision, dev: Sequence[Document], settings: EvaluateParams, work: Workspace
 ) -> Candidate:
     log.info("tuning the %s graphs on dev", precision)
-    resolver = Resolver(
-        *load_parts(work.encoder, work.judge), {}, _backend(precision, settings, work)
-    )
-    encodings = list(resolver.reader.read(dev))
+    backend = _backend(precision, settings, work)
+    encoder_parts, judge_parts = load_parts(work.encoder, work.judge)
+    encoder = DocumentEncoder(encoder_parts, backend)
+    judge = Judge(judge_parts, backend) if judge_parts else None
+    linker = LinkerFolder(work.linker).cross_validated(backend, judge)
+    views = list(read_views(encoder, dev, ("gold", "encoder")))
+    # Raw text always gives the trigger score. It sets thresholds only if the model is meant for it.
+    kinds: set[Triggers] = {"gold", *settings.triggers}
+    used = [view for view in views if view.triggers in kinds]
     scopes = settings.scopes or scopes_of(dev)
-    tuned = {scope: tune(resolver, encodings, scope, settings) for scope in scopes}
-    resolver.linking = {scope: result.linking for scope, result in tuned.items()}
-    found = [encoded.found for encoded in resolver.reader.detect_in_annotated(dev)]
-    return Candidate(resolver, encodings, tuned, score_triggers(dev, found).f1)
+    tuned = {scope: tune(linker, labelled_in(scope, used), scope, settings) for scope in scopes}
+    return Candidate(encoder, judge, used, tuned, trigger_f1(views))
 
 
 def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:
@@ -138,15 +129,9 @@ def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) ->
     return OnnxBackend({name: work.graphs / graph_file(name, precision) for name in names})
 
 
-def _read_test(
-    triggers: Triggers, reader: DocumentEncoder, corpus: Corpus, work: Workspace
-) -> list[EncodedDocument]:
-    if triggers == "encoder":
-        return list(reader.detect_in_annotated(corpus["test"]))
-    documents = (
-        corpus["test"] if triggers == "gold" else Corpus.read(work.stored_triggers).documents
-    )
-    if not documents:
-        raise ConfigError("to score `stored` triggers, name them in arguments.stored_triggers.")
-    scored = {document.id for document in corpus["test"]}
-    return list(reader.read(document for document in documents if document.id in scored))
+def _stored_triggers(settings: EvaluateParams, work: Workspace) -> list[Document]:
+    if "stored" not in settings.triggers:
+        return []
+    if documents := Corpus.read(work.stored_triggers).documents:
+        return documents
+    raise ConfigError("to score `stored` triggers, name them in arguments.stored_triggers.")

@@ -4,6 +4,7 @@ import shutil
 
 from evcoref.config import Params
 from evcoref.files import replacing
+from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import MODEL_CARD, SIGNATURES, Workspace, read_json
 from evcoref.runtime.bundle.manifest import Manifest, digest, write_manifest
 from evcoref.runtime.bundle.parts import load_parts
@@ -13,6 +14,7 @@ def export(params: Params, work: Workspace) -> None:
     manifest = Manifest(
         **read_json(work.evaluation / "choices.json"),
         graphs=read_json(work.graphs / SIGNATURES),
+        features=LinkerFolder(work.linker).features(),
         scores=read_json(work.evaluation / "scores.json"),
         data={"sha256": digest(work.corpus), "splits": read_json(work.metrics("validate"))},
         params=params.model_dump(mode="json"),

@@ -74,6 +74,13 @@ STAGES = (
         distributed=True,
     ),
     Stage(
+        "train_linker",
+        "evcoref.pipeline.linker:train_linker",
+        params=("linker", "encoder"),
+        inputs=("corpus.jsonl", "encoder"),
+        outputs=("linker",),
+    ),
+    Stage(
         "arguments",
         "evcoref.pipeline.arguments:arguments",
         params=("arguments",),
@@ -85,7 +92,7 @@ STAGES = (
         "undersample",
         "evcoref.pipeline.undersample:undersample",
         params=("undersample",),
-        inputs=("corpus.jsonl", "has_judge.json", "encoder"),
+        inputs=("corpus.jsonl", "has_judge.json", "encoder", "linker"),
         outputs=("pairs", "metrics/undersample.json"),
     ),
     Stage(
@@ -99,14 +106,14 @@ STAGES = (
     Stage(
         "export_graphs",
         "evcoref.pipeline.graphs:export_graphs",
-        inputs=("encoder", "judge"),
+        inputs=("encoder", "linker", "judge"),
         outputs=("graphs", "metrics/export_graphs.json"),
     ),
     Stage(
         "evaluate",
         "evcoref.pipeline.evaluate:evaluate",
         params=("evaluate", "arguments.extractor"),
-        inputs=("arguments.jsonl", "stored_triggers.jsonl", "encoder", "judge", "graphs"),
+        inputs=("arguments.jsonl", "stored_triggers.jsonl", "encoder", "linker", "judge", "graphs"),
         outputs=("evaluation", "metrics/evaluate.json"),
     ),
     Stage(
@@ -125,6 +132,7 @@ STAGES = (
             "corpus.jsonl",
             "metrics/validate.json",
             "encoder",
+            "linker",
             "judge",
             "graphs",
             "evaluation",

@@ -11,8 +11,9 @@ from evcoref.judges.judging import uncertain
 from evcoref.judges.sampling import strategies
 from evcoref.judges.sampling.pairs import Pair, write_pairs
 from evcoref.judges.sampling.statistics import pair_statistics
-from evcoref.linking.gold import chain_numbers, has_chains
-from evcoref.linking.groups import related, score_groups
+from evcoref.linking.gold import by_source, chain_numbers, has_chains
+from evcoref.linking.linker import Linker
+from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json, write_json
 from evcoref.schema.document import Document
 from evcoref.training.trained import trained_encoder
@@ -26,26 +27,33 @@ def undersample(params: Params, work: Workspace) -> None:
         return
     corpus = Corpus.read(work.corpus)
     with trained_encoder(work.encoder) as reader:
-        train, statistics = _sample(corpus["train"], reader, params.undersample)
+        linker = LinkerFolder(work.linker).cross_validated(reader.backend)
+        train, statistics = _sample(corpus["train"], reader, linker, params.undersample)
         everything = UndersampleParams(strategy="none", scope=params.undersample.scope)
         cascade = params.undersample.strategy == "uncertain"
-        dev, _ = _sample(corpus["dev"], reader, params.undersample if cascade else everything)
+        dev, _ = _sample(
+            corpus["dev"], reader, linker, params.undersample if cascade else everything
+        )
     write_pairs(work.pairs / "train.jsonl", train)
     write_pairs(work.pairs / "dev.jsonl", dev)
     write_json(work.metrics("undersample"), statistics)
 
 
 def _sample(
-    documents: Sequence[Document], reader: DocumentEncoder, params: UndersampleParams
+    documents: Sequence[Document],
+    reader: DocumentEncoder,
+    linker: Linker,
+    params: UndersampleParams,
 ) -> tuple[list[Pair], dict[str, float]]:
-    encodings = list(reader.read(filter(has_chains, documents)))
+    sources = by_source(list(filter(has_chains, documents))).values()
+    encoded = [list(reader.read(own)) for own in sources]
     if params.strategy == "uncertain":  # What the cascade will ask about, at a budget of k.
-        scored = list(score_groups(encodings, params.scope, reader.backend))
+        scored = [group for own in encoded for group in linker.score(own, params.scope)]
         groups = [group.encodings for group in scored]
         pools = list(map(_pool, groups))
         kept = [group.links.pairs[uncertain(group.links, params.k)] for group in scored]
     else:
-        groups = [group for group, _ in related(encodings, params.scope)]
+        groups = [group.encodings for own in encoded for group in linker.group(own, params.scope)]
         pools = list(map(_pool, groups))
         kept = strategies.undersample(pools, params)
     pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]

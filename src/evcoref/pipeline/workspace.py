@@ -26,6 +26,7 @@ class Workspace:
         self.validation = root / "validation"
         self.has_judge = root / "has_judge.json"
         self.encoder = root / "encoder"
+        self.linker = root / "linker"
         self.arguments = root / "arguments.jsonl"
         self.stored_triggers = root / "stored_triggers.jsonl"
         self.pairs = root / "pairs"

@@ -1,6 +1,6 @@
 """Documents in, event chains out. Evaluation, the command line and the server all run this."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -8,11 +8,11 @@ from typing import Any
 from evcoref.config import Precision
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.errors import InputError, OnError, reraise
-from evcoref.judges.judging import Judge, blend
-from evcoref.linking.chains import name_chains
-from evcoref.linking.groups import Group, score_groups
+from evcoref.judges.judging import Judge
+from evcoref.linking.features.spec import check_spec
+from evcoref.linking.linker import Linker
 from evcoref.runtime.backend import Backend, open_backend
-from evcoref.runtime.bundle.manifest import Linking, read_manifest, verify
+from evcoref.runtime.bundle.manifest import FeatureSpec, Linking, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.runtime.limits import check_detected, check_size, check_tokens
 from evcoref.runtime.screening import accepted, screened
@@ -27,13 +27,14 @@ class Resolver:
         self,
         encoder: EncoderParts,
         judge: JudgeParts | None,
+        features: FeatureSpec,
         linking: Mapping[Scope, Linking],
         backend: Backend,
     ) -> None:
         self.linking, self.backend = linking, backend
         self._languages, self._vocabulary = encoder.spec.languages, encoder.vocabulary
-        self.reader = DocumentEncoder(encoder, backend)
-        self.judge = Judge(judge, backend) if judge else None
+        self.encoder = DocumentEncoder(encoder, backend)
+        self.linker = Linker(backend, features, Judge(judge, backend) if judge else None)
 
     @classmethod
     def load(
@@ -42,9 +43,11 @@ class Resolver:
         """Open a bundle, on ONNX Runtime unless another `backend` runs its graphs."""
         folder = Path(folder).expanduser().absolute()
         manifest = read_manifest(folder)
+        check_spec(manifest.features, folder)
         verify(folder, manifest, ["encoder/", "judge/"])
         backend = backend or open_backend(folder, manifest, precision)
-        return cls(*load_parts(folder / "encoder", folder / "judge"), manifest.linking, backend)
+        encoder, judge = load_parts(folder / "encoder", folder / "judge")
+        return cls(encoder, judge, manifest.features, manifest.linking, backend)
 
     def resolve(
         self,
@@ -83,24 +86,16 @@ class Resolver:
     def link(self, encodings: Iterable[EncodedDocument], scope: Scope) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
         self._check_scope(scope)
-        if scope == "document":
-            return (done for encoded in encodings for done in self._link([encoded], scope))
-        return self._link_collection(encodings)
-
-    def _link_collection(self, encodings: Iterable[EncodedDocument]) -> Iterator[Document]:
-        with spooled(encodings) as stored:
-            yield from self._link(stored, "collection")
-
-    def _link(self, encodings: Sequence[EncodedDocument], scope: Scope) -> Iterator[Document]:
-        return name_chains(encodings, self.score(encodings, scope), self.linking[scope], scope)
-
-    def score(self, encodings: Sequence[EncodedDocument], scope: Scope) -> Iterator[Group]:
-        """Pair scores, after the judge has had its say."""
         linking = self.linking[scope]
-        for group in score_groups(encodings, scope, self.backend, linking.judged == "all"):
-            if self.judge and linking.judge_weight:
-                group = blend(group, self.judge.opinions(group, linking), linking.judge_weight)
-            yield group
+        if scope == "document":
+            return chain.from_iterable(self.linker.link([e], scope, linking) for e in encodings)
+        return self._link_collection(encodings, linking)
+
+    def _link_collection(
+        self, encodings: Iterable[EncodedDocument], linking: Linking
+    ) -> Iterator[Document]:
+        with spooled(encodings) as stored:
+            yield from self.linker.link(stored, "collection", linking)
 
     def read(
         self, documents: Iterable[Document], on_error: OnError | None = None
@@ -118,7 +113,7 @@ class Resolver:
         self, checked: Iterable[Document], on_error: OnError | None = None
     ) -> Iterator[EncodedDocument]:
         """`read` for documents that `check` has given."""
-        for encoded in self.reader.read(checked):
+        for encoded in self.encoder.read(checked):
             try:
                 check_detected(encoded.found)
             except InputError as error:

@@ -3,16 +3,12 @@
 import math
 import re
 import unicodedata
-from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import count
 
-import numpy as np
 import simplemma
 from pydantic import BaseModel, ConfigDict
-from scipy import sparse
 
 from evcoref.text.dutch import separable_verb
 
@@ -88,17 +84,3 @@ class Idf(BaseModel):
     def of(self, word: str) -> float:
         """From 0 for a word in every document to 1 for an unseen one."""
         return 1 - math.log1p(self.frequency.get(word, 0)) / math.log(self.documents + 2)
-
-
-def unit_rows(bags: Iterable[Bag]) -> sparse.csr_array:
-    """A row of length 1 for each bag, so that a product of rows is a cosine."""
-    columns: dict[str, int] = defaultdict(count().__next__)
-    indices, weights, bounds = array("i"), array("f"), array("i", [0])
-    for bag in bags:
-        indices.extend(map(columns.__getitem__, bag))
-        weights.extend(bag.values())
-        bounds.append(len(indices))
-    values, rows = np.array(weights), len(bounds) - 1
-    row = np.repeat(np.arange(rows), np.diff(bounds))
-    values /= np.sqrt(np.bincount(row, values**2) + 1e-12)[row]
-    return sparse.csr_array((values, indices, bounds), shape=(rows, len(columns) + 1))

@@ -10,9 +10,10 @@ from pydantic import ValidationError
 
 from evcoref.config import Clustering, Judged, Precision, Section
 from evcoref.errors import BundleError, explain
+from evcoref.runtime.bundle.upgrades import upgraded
 from evcoref.schema.document import Scope
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 
@@ -50,12 +51,22 @@ class Linking(Section):
     """For the confidence of a mention in a chain, and of one that stands alone."""
 
 
+class FeatureSpec(Section):
+    """The features that a model was trained on."""
+
+    names: dict[str, tuple[str, ...]]
+    """For each graph that scores pairs, the columns of its `features` input."""
+    constants: dict[str, float]
+    """The numbers in the code that the features' values depend on."""
+
+
 class Manifest(Section):
     format: int = FORMAT
     precision: Precision
     """The graphs that run by default, and that earned `scores`."""
     linking: dict[Scope, Linking]
     graphs: dict[str, Signature]
+    features: FeatureSpec
     scores: dict[str, Any] = {}
     data: dict[str, Any] = {}
     params: dict[str, Any] = {}
@@ -93,7 +104,7 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder}: the model has format {data['format']}, and this evcoref reads up to "
                 f"{FORMAT}. Upgrade evcoref."
             )
-        return Manifest.model_validate(data)
+        return Manifest.model_validate(upgraded(data))
     except (ValueError, KeyError, TypeError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else error
         raise BundleError(f"{folder / MANIFEST}: damaged ({cause}). Copy it again.") from None

@@ -1,0 +1,146 @@
+"""The steps from encoded documents to chains. Resolving, training and evaluation all run these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from evcoref.encoder.encoding import EncodedDocument
+from evcoref.linking.chains import name_chains
+from evcoref.linking.clustering import Links
+from evcoref.linking.features.article_pairs import ARTICLE_FEATURES, ArticlePairs
+from evcoref.linking.features.candidates import VIEWS, Candidates, MentionPairs
+from evcoref.linking.features.feature import feature_matrix
+from evcoref.linking.features.mention_pairs import PAIR_FEATURES, SUPPORT_FEATURES
+from evcoref.linking.features.spec import HEAD, RESCORER, STORIES, SUPPORT
+from evcoref.linking.groups import GROUP_SCORE, ArticleGroup, ScoredGroup, group_articles
+from evcoref.linking.logits import logit, probability
+from evcoref.linking.neighbours import all_pairs, candidate_pairs
+from evcoref.runtime.backend import Backend
+from evcoref.runtime.bundle.manifest import FeatureSpec, Linking
+from evcoref.schema.document import Document, Scope
+from evcoref.text.tokens import Floats, Ints
+
+SMALL_GROUP = 512
+"""Up to this many mentions, every pair is scored."""
+CANDIDATES = 32
+"""In a larger group, each mention is compared with this many nearest ones and a few others."""
+RESCORED_ABOVE = 0.01
+"""A pair with a lower head score keeps it. That is most pairs, and hardly any of them corefer."""
+
+Opinions = tuple[Ints, Floats]
+"""Which of a group's links a judge has read, and its score for each."""
+
+
+class PairJudge(Protocol):
+    def opinions(self, group: ScoredGroup, linking: Linking) -> Opinions: ...
+
+
+@dataclass(frozen=True)
+class Linker:
+    """Runs the scorers that `features` names: the pair head, and any of the others."""
+
+    backend: Backend
+    features: FeatureSpec
+    judge: PairJudge | None = None
+
+    def link(
+        self, encodings: Sequence[EncodedDocument], scope: Scope, linking: Linking
+    ) -> Iterator[Document]:
+        """All steps: group, score, judge, then cluster and name the chains."""
+        groups = self.score_and_judge(encodings, scope, linking)
+        return name_chains(encodings, groups, linking, scope)
+
+    def score_and_judge(
+        self, encodings: Sequence[EncodedDocument], scope: Scope, linking: Linking
+    ) -> Iterator[ScoredGroup]:
+        scored = self.score(encodings, scope, every_pair=linking.judged == "all")
+        return (self.apply_judge(group, linking) for group in scored)
+
+    def score(
+        self, encodings: Sequence[EncodedDocument], scope: Scope, every_pair: bool = False
+    ) -> Iterator[ScoredGroup]:
+        """The first three steps, which need no threshold."""
+        return (self.score_group(group, every_pair) for group in self.group(encodings, scope))
+
+    def score_group(self, group: ArticleGroup, every_pair: bool = False) -> ScoredGroup:
+        return ScoredGroup(group.encodings, self.rescore(self.score_pairs(group, every_pair)))
+
+    def group(
+        self, encodings: Sequence[EncodedDocument], scope: Scope, threshold: float = GROUP_SCORE
+    ) -> Iterator[ArticleGroup]:
+        """Step 1: put the articles of one story together."""
+        scorer = self._score_stories if STORIES in self.features.names else None
+        return group_articles(encodings, scope, scorer, threshold)
+
+    def score_pairs(self, group: ArticleGroup, every_pair: bool = False) -> Candidates:
+        """Step 2: choose the pairs of mentions to compare, and score them with the pair head."""
+        profiles, own_kinds, stacked = [], [], bytearray()
+        for encoded in group.encodings:  # Joining a list of vectors would hold them twice.
+            profiles.append(encoded.profile)
+            own_kinds.append(encoded.kinds)
+            stacked += encoded.vectors.tobytes()
+        kinds = np.concatenate(own_kinds)
+        vectors = np.frombuffer(stacked, np.float32).reshape(len(kinds), len(VIEWS), -1)
+        is_small = every_pair or len(kinds) <= SMALL_GROUP
+        pairs = all_pairs(len(kinds)) if is_small else _near_pairs(vectors)
+        candidates = Candidates(profiles, group.stories, vectors, pairs)
+        candidates.head_scores = np.empty(len(pairs), np.float32)
+        for batch in candidates.batches():
+            scores = self._run(HEAD, self.pair_features(HEAD, batch), kinds=kinds[batch.pairs])
+            candidates.head_scores[batch.numbers] = scores
+        return candidates
+
+    def rescore(self, candidates: Candidates) -> Links:
+        """Step 3: correct the head's scores by dates, conflicting details and the other scores."""
+        scores = candidates.head_scores.copy()
+        if RESCORER in self.features.names:
+            graph, chosen = RESCORER, pairs_to_rescore(candidates)
+        elif SUPPORT in self.features.names and len(candidates.profiles) > 1:
+            graph, chosen = SUPPORT, None
+        else:
+            return candidates.head_links
+        for batch in candidates.batches(chosen):
+            scores[batch.numbers] = self._run(graph, self.pair_features(graph, batch))
+        return Links(len(candidates.mentions), candidates.pairs, scores)
+
+    def apply_judge(self, group: ScoredGroup, linking: Linking) -> ScoredGroup:
+        """Step 4: if the model has a judge, blend in its scores."""
+        if self.judge is None or not linking.judge_weight:
+            return group
+        return blend(group, self.judge.opinions(group, linking), linking.judge_weight)
+
+    def pair_features(self, graph: str, batch: MentionPairs) -> Floats:
+        return feature_matrix(PAIR_FEATURES | SUPPORT_FEATURES, self.features.names[graph], batch)
+
+    def _score_stories(self, pairs: ArticlePairs) -> Floats:
+        features = feature_matrix(ARTICLE_FEATURES, self.features.names[STORIES], pairs)
+        return self._run(STORIES, features)
+
+    def _run(self, graph: str, features: Floats, **other_inputs: Floats) -> Floats:
+        outputs = self.backend.run(graph, {"features": features, **other_inputs})
+        return probability(outputs["logits"])
+
+
+def pairs_to_rescore(candidates: Candidates) -> Ints:
+    return np.flatnonzero(candidates.head_scores > RESCORED_ABOVE)
+
+
+def blend(group: ScoredGroup, opinions: Opinions, weight: float) -> ScoredGroup:
+    """The judge gets a `weight` share in the logit of each pair that it judged."""
+    chosen, judged = opinions
+    scores = group.links.scores.copy()
+    if weight:
+        scores[chosen] = probability((1 - weight) * logit(scores[chosen]) + weight * logit(judged))
+    return ScoredGroup(group.encodings, Links(group.links.count, group.links.pairs, scores))
+
+
+def _near_pairs(vectors: Floats) -> Ints:
+    """Sorted pairs (i < j). They are sought among the mentions as ranked by how typical each is,
+    so that the documents' order plays no part."""
+    rows = vectors[:, 0] + vectors[:, 1]
+    ranked = np.argsort(rows @ rows.mean(axis=0), kind="stable")
+    rows = rows[ranked]
+    pairs = np.sort(ranked[candidate_pairs(rows, CANDIDATES)], axis=1)
+    return pairs[np.lexsort(pairs.T[::-1])]
