@@ -110,6 +110,14 @@ def test_prompt_reads_as_in_the_paper(params, expected):
     assert_reads(prompt(**params), expected)
 
 
+def test_an_anchor_quotes_its_arguments_from_the_cleaned_text():
+    saved = TEXT.replace("Rome", "Ro\u00adme")
+    article = Article(Document(id="d", text=saved), "en", VOCABULARY)
+    first, second = event(article, "suicide"), event(article, "death", place="Ro\u00adme building")
+    row = row_builder(PromptParams(max_length=512), VOCABULARY)(first, second)
+    assert_reads(row, f"{PREFIX} {anchored(second=' at Rome building')} {INFERENCE}")
+
+
 def test_each_mask_is_labelled_with_its_task():
     row = prompt()
     at_masks = [n for id, n in zip(row["input_ids"], row["masks"], strict=True) if id == 4]

@@ -205,7 +205,7 @@ class PromptBuilder:
 
 def _argument_phrases(event: PairSide, role: str) -> list[str]:
     """The distinct texts of the event's arguments in `role`."""
-    text = event.article.document.text
-    arguments = [a for a in with_plain_roles(event.mention.arguments) if a.role == role]
+    text = event.article.tokens.text
+    arguments = [a for a in with_plain_roles(event.cleaned.arguments) if a.role == role]
     phrases = (" ".join(text[a.start : a.end].split()) for a in arguments)
     return list(dict.fromkeys(phrases))
