@@ -81,9 +81,9 @@ def align(
     for name, document in keys.items():
         given = responses[name].mentions if name in responses else None
         labelled = _labelled(document)
-        for ours, theirs in _pair(document.mentions or (), given or (), match):
-            if ours or (theirs and any(labelled[theirs.start : theirs.end])):
-                aligned.append(Aligned(name, ours, theirs))
+        for gold, found in _pair(document.mentions or (), given or (), match):
+            if gold or (found and any(labelled[found.start : found.end])):
+                aligned.append(Aligned(name, gold, found))
     return aligned
 
 
@@ -91,13 +91,19 @@ def chain_labels(
     aligned: Sequence[Aligned], side: Literal["key", "response"], scope: Scope
 ) -> list[int]:
     """A number for the chain of each mention. One that `side` lacks is a chain of its own."""
-    chains, numbers = _chains(getattr(pair, side) for pair in aligned), dict[Hashable, int]()
-    names = ((scope == "document" and a.document, chains.get(n, n)) for n, a in enumerate(aligned))
-    return [numbers.setdefault(name, len(numbers)) for name in names]
+    chains = _chains(getattr(pair, side) for pair in aligned)
+    numbers: dict[Hashable, int] = {}
+    labels = []
+    for n, pair in enumerate(aligned):
+        # In document scope, one chain name in two documents is two chains.
+        document = pair.document if scope == "document" else None
+        labels.append(numbers.setdefault((document, chains.get(n, n)), len(numbers)))
+    return labels
 
 
 def _chains(mentions: Iterable[Mention | None]) -> dict[int, Hashable]:
-    # A number never equals a cluster string, so it makes a chain of one.
+    """Each mention's chain, by the mention's index. One without a `cluster` is a singleton."""
+    # An index never equals a cluster string, so it names a chain of one.
     return {n: n if m.cluster is None else m.cluster for n, m in enumerate(mentions) if m}
 
 
@@ -142,15 +148,24 @@ def _labelled(key: Document) -> bytes | bytearray:
 def _pair(
     key: Sequence[Mention], response: Sequence[Mention], match: Match
 ) -> Iterator[tuple[Mention | None, Mention | None]]:
-    places: dict[Hashable, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
-    for side, mentions in enumerate((key, response)):
-        for m in mentions:
-            place = m.start if match == "start" else frozenset((s.start, s.end) for s in m.spans)
-            places[place][side].append(m)
-    for ours, theirs in places.values():
+    """Key and response mentions in pairs. None stands in where a side has no partner."""
+    key_at, response_at = _by_position(key, match), _by_position(response, match)
+    for position in key_at | response_at:
+        gold, found = key_at.get(position, []), response_at.get(position, [])
         if match == "span":
-            by_id = {m.id: m for m in theirs}
-            twins = {m.id for m in ours} & by_id.keys()
-            yield from ((m, by_id[m.id]) for m in ours if m.id in twins)
-            ours, theirs = ([m for m in side if m.id not in twins] for side in (ours, theirs))
-        yield from zip_longest(ours, theirs)
+            found_by_id = {m.id: m for m in found}
+            shared_ids = {m.id for m in gold} & found_by_id.keys()
+            yield from ((m, found_by_id[m.id]) for m in gold if m.id in shared_ids)
+            gold = [m for m in gold if m.id not in shared_ids]
+            found = [m for m in found if m.id not in shared_ids]
+        yield from zip_longest(gold, found)
+
+
+def _by_position(mentions: Sequence[Mention], match: Match) -> dict[Hashable, list[Mention]]:
+    grouped: dict[Hashable, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        if match == "start":
+            grouped[mention.start].append(mention)
+        else:
+            grouped[frozenset((span.start, span.end) for span in mention.spans)].append(mention)
+    return grouped
