@@ -1,6 +1,7 @@
 """Documents in, event chains out. Evaluation, the command line and the server all run this."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from evcoref.config import Precision
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.errors import InputError, OnError, reraise
 from evcoref.judges.judging import Judge
+from evcoref.linking.boilerplate import find_boilerplate, without_boilerplate
 from evcoref.linking.features.spec import check_spec
 from evcoref.linking.linker import Linker
 from evcoref.runtime.backend import Backend, open_backend
@@ -94,7 +96,12 @@ class Resolver:
     def _link_collection(
         self, encodings: Iterable[EncodedDocument], linking: Linking
     ) -> Iterator[Document]:
-        with spooled(encodings) as stored:
+        with ExitStack() as files:
+            stored = files.enter_context(spooled(encodings))
+            if boilerplate := find_boilerplate(stored):
+                parts = self.encoder.parts
+                trimmed = (without_boilerplate(encoded, boilerplate, parts) for encoded in stored)
+                stored = files.enter_context(spooled(trimmed))
             yield from self.linker.link(stored, "collection", linking)
 
     def read(

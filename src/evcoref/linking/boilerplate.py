@@ -1,0 +1,125 @@
+"""Text that opens or ends many unrelated articles of a collection, such as a publisher's notice.
+
+Cleaning removes the page furniture that it can recognise in one article. This removes the rest,
+which shows only by being repeated. It holds no events, and is no evidence of a shared story.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from evcoref.encoder.encoding import EncodedDocument
+from evcoref.linking.bags import bag_rows, unit_length
+from evcoref.linking.lexical import profile
+from evcoref.linking.neighbours import products
+from evcoref.runtime.bundle.parts import EncoderParts
+from evcoref.text.sentences import sentence_starts
+from evcoref.text.words import Bag, lemmas
+
+_LEAST_ARTICLES = 3
+_LEAST_WORDS = 12
+"""Reporters repeat shorter text by chance: "He was pronounced dead at the scene." """
+_UNRELATED = 0.2
+"""Articles are unrelated if the cosine of their own words is typically below this."""
+_MOST_WITNESSES = 50
+
+
+class _Sentence(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def find_boilerplate(encodings: Sequence[EncodedDocument]) -> set[str]:
+    """The sentences that are boilerplate. What syndicated copies of an article share is not."""
+    distinct = {encoded.key: n for n, encoded in enumerate(encodings)}
+    articles = [distinct[key] for key in sorted(distinct)]
+    uses = Counter(hash(text) for n in articles for text in {s.text for s in _split(encodings[n])})
+    repeated = {digest for digest, count in uses.items() if count >= _LEAST_ARTICLES}
+    witnesses: dict[str, list[Bag]] = defaultdict(list)
+    for n in articles if repeated else ():
+        encoded = encodings[n]
+        sentences = _split(encoded)
+        edges = _edges(sentences, {s.text for s in sentences if hash(s.text) in repeated})
+        if edges and (own := _own_words(encoded, sentences, edges)):
+            for sentence in edges:
+                if len(witnesses[sentence.text]) < _MOST_WITNESSES:
+                    witnesses[sentence.text].append(own)
+    return {text for text, articles in witnesses.items() if _are_unrelated(articles)}
+
+
+def without_boilerplate(
+    encoded: EncodedDocument, boilerplate: set[str], parts: EncoderParts
+) -> EncodedDocument:
+    """The document as if it had been encoded without that text. A given mention always stays."""
+    in_cleaned, is_given = encoded.cleaned.mentions or (), encoded.document.mentions is not None
+    removed = np.zeros(len(encoded.cleaned.text), bool)
+    for start, end, _ in _edges(_split(encoded), boilerplate):
+        holds_given = is_given and any(m.start < end and start < m.end for m in in_cleaned)
+        removed[start:end] = not holds_given
+    if not removed.any() or removed.all():
+        return encoded
+    kept = [n for n, mention in enumerate(in_cleaned) if not removed[mention.start]]
+    # Blanks in its place leave every offset as it was.
+    text = "".join(
+        " " if gone else c for c, gone in zip(encoded.cleaned.text, removed, strict=True)
+    )
+    mentions = tuple(in_cleaned[n] for n in kept)
+    cleaned = encoded.cleaned.replace(text=text, mentions=mentions)
+    tokens = parts.vocabulary.tokenize(cleaned, encoded.language)
+    published = encoded.profile.article.published
+    return replace(
+        encoded,
+        mentions=tuple(encoded.mentions[n] for n in kept),
+        vectors=encoded.vectors[kept],
+        kinds=encoded.kinds[kept],
+        profile=profile(
+            cleaned.replace(date=published), tokens, mentions, encoded.language, parts.idf
+        ),
+        cleaned=cleaned,
+    )
+
+
+def _split(encoded: EncodedDocument) -> list[_Sentence]:
+    text = encoded.cleaned.text
+    bounds = pairwise([*sentence_starts(encoded.cleaned, encoded.language), len(text)])
+    return [_Sentence(start, end, " ".join(text[start:end].split())) for start, end in bounds]
+
+
+def _edges(sentences: Sequence[_Sentence], texts: set[str]) -> list[_Sentence]:
+    """The runs of sentences among `texts` that open and end the article, if long enough."""
+    found = []
+    for from_edge in (sentences, sentences[::-1]):
+        run = list(takewhile(lambda sentence: sentence.text in texts, from_edge))
+        if _word_count(run) >= _LEAST_WORDS:
+            found += run
+    return found
+
+
+def _own_words(
+    encoded: EncodedDocument, sentences: Sequence[_Sentence], edges: Sequence[_Sentence]
+) -> Bag | None:
+    """The words outside `edges`, or None if the article has too few to be more than a copy."""
+    at_edge = set(edges)
+    own = [sentence for sentence in sentences if sentence not in at_edge]
+    has_own_opening = bool(own) and own[0] == sentences[0] and _word_count(own) >= _LEAST_WORDS
+    if not has_own_opening and _word_count(own) < _word_count(edges):
+        return None
+    weights = encoded.profile.article.bags["words"]
+    words = (word for sentence in own for word in lemmas(sentence.text, encoded.language))
+    return {word: weights.get(word, 0) for word in words}
+
+
+def _are_unrelated(articles: Sequence[Bag]) -> bool:
+    if len(articles) < _LEAST_ARTICLES:
+        return False
+    neighbours = np.array(list(pairwise(range(len(articles)))))
+    return bool(np.median(products(unit_length(bag_rows(articles)), neighbours)) < _UNRELATED)
+
+
+def _word_count(sentences: Sequence[_Sentence]) -> int:
+    return sum(len(sentence.text.split()) for sentence in sentences)
