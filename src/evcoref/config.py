@@ -143,9 +143,9 @@ class EncoderParams(TrainingParams):
 class LinkerParams(Section):
     """The boosted trees that score pairs of articles, and rescore pairs of mentions."""
 
-    trees: PositiveInt = 300
+    trees: PositiveInt = 150
     leaves: Annotated[int, Field(ge=2)] = 15
-    learning_rate: PositiveFloat = 0.04
+    learning_rate: PositiveFloat = 0.08
     folds: Annotated[int, Field(ge=2)] = 4
     """Dev is scored by cross-validation, for the rescorer learns from it."""
     seed: int = 42

@@ -26,6 +26,7 @@ CONTEXT_WORDS = 40
 """How far a mention's context reaches on each side, within its sentence."""
 LEAD_WORDS = 50
 """An article's lead is its title, and the sentences that start within this many words."""
+MAIN_NAMES = 4
 _QUICK_DECAY, _SLOW_DECAY = (
     [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)] for half_life in (2, 5)
 )
@@ -42,7 +43,8 @@ class MentionWords:
 @dataclass(frozen=True)
 class ArticleWords:
     bags: Mapping[str, Bag]
-    """`words` and each kind of detail, of the whole article and (as `lead_...`) of its lead."""
+    """`words` and each kind of detail, of the whole article and (as `lead_...`) of its lead.
+    Also its `main_names`."""
     published: datetime.date | None
     length: int
     """In words."""
@@ -105,9 +107,19 @@ class DocumentWords:
         lead_end = next((at for at in self._sentence_bounds if at >= LEAD_WORDS), self._body.stop)
         lead = [*self._title, *self._body[:lead_end]]
         bags: dict[str, Bag] = {"words": words, **self._details_in(range(len(self._words)))}
+        bags["main_names"] = self._main_names(counts)
         bags["lead_words"] = dict(self._weighted[n] for n in lead)
         bags |= {f"lead_{kind}": bag for kind, bag in self._details_in(lead).items()}
         return ArticleWords(bags, self._published, len(self._words))
+
+    def _main_names(self, counts: Mapping[str, float]) -> Bag:
+        """Whom the article is about: its few rarest and most repeated names."""
+        weights: dict[str, float] = defaultdict(float)
+        for word, word_lemma in dict(zip(self._words, self._lemmas, strict=True)).items():
+            if (detail := self._details[word]) and detail.kind == "names":
+                weight = counts[word_lemma] * self._weights[word_lemma] ** 2
+                weights[detail.value] = max(weights[detail.value], weight)
+        return dict(sorted(weights.items(), key=lambda item: -item[1])[:MAIN_NAMES])
 
     def around(self, mention: Mention, tokens: Tokens) -> MentionWords:
         covered = tokens.covering(mention)

@@ -14,7 +14,7 @@ from evcoref.linking.neighbours import products
 from evcoref.text.tokens import Floats, Ints
 from evcoref.text.words import Bag
 
-_BAGS = [prefix + bag for prefix in ("", "lead_") for bag in ("words", *DETAILS)]
+_BAGS = ["main_names", *(prefix + bag for prefix in ("", "lead_") for bag in ("words", *DETAILS))]
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,9 @@ ARTICLE_FEATURES: dict[str, Feature[ArticlePairs]] = {
     "shared_numbers": Feature(lambda pairs: pairs.shared("numbers"), 1),
     **lower_and_higher("length", lambda pairs: pairs.table.lengths[pairs.pairs]),
     **lower_and_higher("lead_names_weight", lambda pairs: pairs.weights("lead_names")),
+    **lower_and_higher("main_names_in_other", lambda p: p.coverage("main_names", "names"), 1),
 }
-for _bag in ("words", "lead_words", "names"):
+for _bag in ("words", "lead_words", "names", "main_names"):
     ARTICLE_FEATURES[f"{_bag}_cosine"] = Feature(partial(ArticlePairs.cosine, bag=_bag), 1)
 for _bag in ("words", *DETAILS):
     _sides = partial(ArticlePairs.coverage, part=f"lead_{_bag}", whole=_bag)

@@ -43,6 +43,7 @@ def _constants() -> dict[str, float]:
         "half_weight_position": lexical.HALF_WEIGHT_POSITION,
         "context_words": lexical.CONTEXT_WORDS,
         "lead_words": lexical.LEAD_WORDS,
+        "main_names": lexical.MAIN_NAMES,
         "name_letters": details.NAME_LETTERS,
         "blended_neighbours": stories.NEIGHBOURS,
         "mate_score": candidates.MATE_SCORE,

@@ -1,51 +1,85 @@
-"""An article rewritten by rule to be about another incident: the same wording, other details.
+"""Pairs of articles that corpora lack but newsrooms write every day, made by rule from real ones.
 
-Corpora have few such pairs, but a newsroom writes them every day.
+Each function takes two reports of one story, and gives None if its rule does not apply to them.
 """
 
+import datetime
 import random
 from collections.abc import Mapping
 from dataclasses import replace
 
-from evcoref.linking.lexical import DETAILS, ArticleWords
+from evcoref.linking.lexical import ArticleWords
 from evcoref.text.details import NAME_LETTERS
 from evcoref.text.words import Bag
 
+ArticlePair = tuple[ArticleWords, ArticleWords]
+
 _CHANGE_SHARE = 0.8
-"""Of the numbers, weekdays and dates. The others agree by chance."""
+"""Of another incident's numbers, weekdays and dates. The others agree by chance."""
+_LEAST_NAMES_RECALLED = 3
+_FIRST_DAY = datetime.date(2000, 1, 1)
 
 
-def another_incident(article: ArticleWords, rng: random.Random, kept_names: int) -> ArticleWords:
-    """Every name but `kept_names` of them, as a town's might be, and most other details, change."""
-    names = sorted(article.bags["names"])
-    changed = {"names": set(names) - set(rng.sample(names, min(kept_names, len(names))))}
-    for kind in DETAILS[1:]:
-        changed[kind] = {key for key in sorted(article.bags[kind]) if rng.random() < _CHANGE_SHARE}
-    return _with_bags(article, changed, rename=True)
+def another_incident(pair: ArticlePair, rng: random.Random) -> ArticlePair | None:
+    """The same wording about other people, in another town or the same. They share no event."""
+    first, second = pair
+    if not (shared := _shared_names(pair)):
+        return None
+    town = rng.sample(shared, rng.randrange(2) if len(shared) > 1 else 0)
+    changed = {"names": set(second.bags["names"]) - set(town)}
+    for kind in ("numbers", "weekdays", "dates"):
+        changed[kind] = {key for key in sorted(second.bags[kind]) if rng.random() < _CHANGE_SHARE}
+    return _apart(first, _edited(second, changed, rename=True), _days(1, 1000, rng))
 
 
-def without_names(article: ArticleWords, kept: set[str]) -> ArticleWords:
-    """As a brief report would be that names only those `kept`."""
-    removed = {kind: set[str]() for kind in DETAILS} | {"names": set(article.bags["names"]) - kept}
-    return _with_bags(article, removed, rename=False)
+def another_year(pair: ArticlePair, rng: random.Random) -> ArticlePair:
+    """No more than a town's name in common, and months or years apart. They share no event."""
+    shared = _shared_names(pair)
+    town = set(rng.sample(shared, min(rng.randrange(2), len(shared))))
+    first, second = (_edited(a, {"names": set(a.bags["names"]) - town}, rename=False) for a in pair)
+    return _apart(first, second, _days(60, 3600, rng))
 
 
-def _with_bags(
-    article: ArticleWords, affected: Mapping[str, set[str]], rename: bool
-) -> ArticleWords:
+def looking_back(pair: ArticlePair, rng: random.Random) -> ArticlePair | None:
+    """A report that names the same people long after, as of a trial. They do share an event."""
+    first, second = pair
+    if first is second or len(_shared_names(pair)) < _LEAST_NAMES_RECALLED:
+        return None
+    changed = {kind: set(second.bags[kind]) for kind in ("weekdays", "numbers")}
+    later = _edited(second, changed, rename=True)
+    return _apart(first, later, _days(14, 1800, rng))
+
+
+def _shared_names(pair: ArticlePair) -> list[str]:
+    first, second = pair
+    return sorted(first.bags["lead_names"].keys() & second.bags["lead_names"].keys())
+
+
+def _days(least: int, most: int, rng: random.Random) -> int:
+    """As likely to be between 1 and 10 as between 100 and 1,000."""
+    return int(least * (most / least) ** rng.random())
+
+
+def _apart(first: ArticleWords, second: ArticleWords, days: int) -> ArticlePair:
+    later = _FIRST_DAY + datetime.timedelta(days)
+    return replace(first, published=_FIRST_DAY), replace(second, published=later)
+
+
+def _edited(article: ArticleWords, affected: Mapping[str, set[str]], rename: bool) -> ArticleWords:
     """The `affected` details of each kind get a value that no other article has, or else go."""
 
     def is_affected(kind: str, word: str) -> bool:
         if kind == "words":
-            return word[:NAME_LETTERS] in affected["names"] or word in affected["numbers"]
-        return word in affected[kind]
+            return is_affected("names", word[:NAME_LETTERS]) or is_affected("numbers", word)
+        return word in affected.get(kind, ())
 
     bags: dict[str, Bag] = {}
     for name, bag in article.bags.items():
-        own = bags[name] = {}
+        kind, edited = name.rpartition("_")[2], {}  # `lead_names` holds names.
         for word, weight in bag.items():
-            if not is_affected(name.removeprefix("lead_"), word):
-                own[word] = weight
+            if not is_affected(kind, word):
+                edited[word] = weight
             elif rename:
-                own[f"other {word}"] = weight
+                edited[f"other {word}"] = weight
+        bags[name] = edited
     return replace(article, bags=bags)

@@ -1,8 +1,7 @@
 """What the story scorer learns from: pairs of articles, and whether they share an event."""
 
-import datetime
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +12,7 @@ from evcoref.linking.features.feature import feature_matrix
 from evcoref.linking.gold import by_source, story_numbers
 from evcoref.linking.lexical import ArticleWords, DocumentWords
 from evcoref.linking.neighbours import candidate_pairs
-from evcoref.linking.train.counterfactuals import another_incident, without_names
+from evcoref.linking.train.counterfactuals import another_incident, another_year, looking_back
 from evcoref.linking.train.trees import Examples
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.schema.document import Document
@@ -23,11 +22,10 @@ from evcoref.text.language import language_of
 from evcoref.text.sentences import sentence_starts
 from evcoref.text.tokens import Ints
 
-_NEAR_ARTICLES = 24
+_NEAR_ARTICLES = 16
 _ROUNDS = ((0, True), (0, False), (0.5, True), (0.5, False), (1, True), (1, False))
 """Each round's share of articles that are cut down to a brief, and whether dates are kept."""
 _MOST_BRIEF_SENTENCES = 3
-_MADE_UP_DAY = datetime.date(2000, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -81,37 +79,25 @@ def _versions(document: Document, parts: EncoderParts) -> list[_Version]:
 def _counterfactuals(
     articles: Sequence[ArticleWords], same_story: Ints, dated: bool, rng: random.Random
 ) -> Examples:
-    """For each article, itself or another of its story, changed so that the two share no event."""
-    partners = [[n] for n in range(len(articles))]
+    """For each article, made-up pairs with itself or with another article of its story."""
+    partners: list[list[int]] = [[] for _ in articles]
     for first, second in same_story.tolist():
         partners[first].append(second)
         partners[second].append(first)
+    rules = [(another_incident, False)]
+    if dated:
+        rules += [(another_year, False), (looking_back, True)]
     sides: list[ArticleWords] = []
+    labels = []
     for article, own in zip(articles, partners, strict=True):
-        other = articles[rng.choice([own[0], rng.choice(own)])]
-        for pair in _other_incidents(article, other, dated, rng):
-            sides += pair
+        partner = articles[rng.choice(own)] if own else article
+        for rule, share_an_event in rules:
+            other = partner if share_an_event else rng.choice([article, partner])
+            if made_up := rule((article, other), rng):
+                sides += made_up if dated else [replace(side, published=None) for side in made_up]
+                labels.append(share_an_event)
     pairs = np.arange(len(sides)).reshape(-1, 2)
-    return _examples(ArticleTable.of(sides), pairs, np.zeros(len(pairs), bool))
-
-
-def _other_incidents(
-    article: ArticleWords, other: ArticleWords, dated: bool, rng: random.Random
-) -> Iterator[tuple[ArticleWords, ArticleWords]]:
-    def days_later(changed: ArticleWords, days: int) -> ArticleWords:
-        if not dated:
-            return changed
-        return replace(changed, published=_MADE_UP_DAY + datetime.timedelta(days))
-
-    names = sorted(article.bags["lead_names"].keys() & other.bags["lead_names"].keys())
-    if names:  # Other people, in another town or in the same one.
-        kept = rng.randrange(2) if len(names) > 1 else 0
-        changed = another_incident(other, rng, kept)
-        yield days_later(article, 0), days_later(changed, int(1000 ** rng.random()))
-    if dated:  # No more than a town's name in common, and months or years apart.
-        town = set(rng.sample(names, min(rng.randrange(2), len(names))))
-        later = days_later(without_names(other, town), int(60 * 60 ** rng.random()))
-        yield days_later(without_names(article, town), 0), later
+    return _examples(ArticleTable.of(sides), pairs, np.array(labels, bool))
 
 
 def _examples(table: ArticleTable, pairs: Ints, labels: np.ndarray) -> Examples:
