@@ -1,5 +1,6 @@
 """What earlier releases stored still opens, and still gives the results that it gave."""
 
+import re
 import shutil
 
 import pytest
@@ -22,7 +23,7 @@ def result(release):
 
 
 def mentions(documents):
-    fields = {"id", "start", "end", "trigger", "type", "arguments", "cluster"}
+    fields = {"id", "start", "end", "trigger", "type", "cluster"}
     return [[m.model_dump(include=fields) for m in d.mentions] for d in documents]
 
 
@@ -30,10 +31,24 @@ def confidences(documents):
     return [mention.confidence for document in documents for mention in document.mentions]
 
 
+def assert_arguments_are_the_stored_ones_trimmed(resolved, result):
+    """Arguments no longer end in a function word, and one that is nothing else is left out."""
+    for document, stored_document in zip(resolved, result, strict=True):
+        for mention, stored in zip(document.mentions, stored_document.mentions, strict=True):
+            expected = []
+            for argument in stored.arguments:
+                words = document.text[argument.start : argument.end]
+                if trimmed := re.sub(r"\s*\b(the|of)$", "", words):
+                    expected.append((argument.start, trimmed, argument.role))
+            found = [(a.start, document.text[a.start : a.end], a.role) for a in mention.arguments]
+            assert found == expected
+
+
 def assert_gives(bundle, result):
     raw = [{"id": document.id, "text": document.text} for document in result]
     resolved = Resolver.load(bundle).resolve(raw, "collection")
     assert mentions(resolved) == mentions(result)
+    assert_arguments_are_the_stored_ones_trimmed(resolved, result)
     # They are rounded to two places, and int8 arithmetic differs a little between processors.
     assert confidences(resolved) == pytest.approx(confidences(result), abs=0.02)
 
