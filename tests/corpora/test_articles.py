@@ -28,6 +28,7 @@ def read(name, content, encoding="utf-8", **options):
     [
         f"id,text\n1,{QUOTED}\n2,It rose.\n",
         f"sep=;\r\nID;Text \r\n1;{QUOTED}\r\n;\r\n2;It rose.",
+        f"id, text\n1, {QUOTED}\n2, It rose.\n",
         f"id\ttext\r1\t{QUOTED}\r2\tIt rose.\r",
         f"Harbour news,,\n,,\n,id,text\n0,1,{QUOTED}\n,id,text\n1,2,It rose.,\n",
     ],

@@ -37,7 +37,7 @@ class Environment:
 
 
 def pip(*arguments):
-    unpinned = {key: value for key, value in os.environ.items() if key != "PIP_CONSTRAINT"}
+    unpinned = {k: v for k, v in os.environ.items() if k not in ("PIP_CONSTRAINT", "PYTHONPATH")}
     command = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
     subprocess.run(command, env=unpinned, check=True)
 

@@ -81,6 +81,7 @@ def test_clean_text_is_left_as_it_is():
             "THE FBI DIDN'T ARREST OKWARA IN IRAQ ON FRIDAY.",
             "The FBI didn't arrest Okwara in Iraq on Friday.",
         ),
+        ("It \x1b[31mfell\x1b[0m.", "It fell."),
         ("He met Dr.\nOkwara at home.", "He met Dr. Okwara at home."),
     ],
 )

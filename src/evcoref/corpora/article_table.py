@@ -45,10 +45,10 @@ def records(text: str, name: str, fields: Fields, on_error: OnError) -> Iterator
                 f"{name}: there is no column `{own_name}`, only: {', '.join(header.columns)}. "
                 "Correct `--field`."
             )
-    at = header.line + 1
+    at, is_padded = header.line + 1, f"{header.separator} " in lines[header.line]
     while at < len(lines):
         place = f"{name}:{at + 1}"
-        cells, at = _row(lines, at, header.separator)
+        cells, at = _row(lines, at, header.separator, is_padded)
         if cells is None:
             on_error(InputError(f'{place}: a quoted cell does not end. Write a " in it as "".'))
         elif any(cell.strip() for cell in cells[len(header.columns) :]):
@@ -103,10 +103,12 @@ def _columns(cells: Sequence[str], fields: Fields) -> list[str]:
     return columns
 
 
-def _row(lines: Sequence[str], at: int, separator: str) -> tuple[list[str] | None, int]:
+def _row(
+    lines: Sequence[str], at: int, separator: str, is_padded: bool
+) -> tuple[list[str] | None, int]:
     """The cells of the row that starts at line `at`, or None, and the line after it."""
     rest = (lines[n] for n in range(at, len(lines)))
-    reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=False)
+    reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=is_padded)
     try:
         return next(reader), at + reader.line_num
     except csv.Error:

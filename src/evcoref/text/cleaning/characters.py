@@ -13,7 +13,7 @@ from evcoref.text.cleaning.offsets import Edit
 
 _ENTITY = re.compile(r"&((?:amp;){0,3})(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]{2,64}")
-_UNUSUAL = re.compile(r"\r\n|\xad\r?\n|.[\u0300-\u036f]{1,8}|[^\n\t -~]")
+_UNUSUAL = re.compile(r"\r\n|\xad\r?\n|\x1b\[[\d;]{0,20}m|.[\u0300-\u036f]{1,8}|[^\n\t -~]")
 _PLAIN = {
     **dict.fromkeys(["\r\n", "\r", "\v", "\x85", "\u2028"], "\n"),
     **dict.fromkeys("\f\u2029", "\n\n"),
@@ -43,7 +43,7 @@ def mojibake(text: str) -> Iterator[Edit]:
 
 
 def unusual_characters(text: str) -> Iterator[Edit]:
-    """Line ends, ligatures, curly quotes, loose accents, odd blanks and invisible characters."""
+    """Line ends, ligatures, curly quotes, loose accents, odd blanks and what is not seen."""
     for match in _UNUSUAL.finditer(text):
         yield Edit(*match.span(), _plain(match[0]))
 
