@@ -1,7 +1,7 @@
 import pytest
 
 from evcoref import Resolver
-from evcoref.encoder import triggers
+from evcoref.encoder import states, triggers
 from evcoref.errors import InputError
 from evcoref.runtime import limits
 from evcoref.schema.document import Document, Mention
@@ -45,3 +45,11 @@ def test_a_result_with_too_many_mentions_is_refused_and_not_cut_short(bundle, mo
 def test_every_fault_is_named_when_a_call_is_refused(bundle):
     with pytest.raises(InputError, match=r"'0' reads as it.*\n.*'2' has 1,000,001 characters"):
         Resolver.load(bundle).resolve([ITALIAN, TEXT, "a" * 1_000_001])
+
+
+def test_states_that_wait_on_disk_give_the_same_result(bundle, monkeypatch):
+    resolver = Resolver.load(bundle)
+    in_memory = resolver.resolve(f"{TEXT} " * 20)
+    monkeypatch.setattr(states, "MOST_BYTES_IN_MEMORY", 0)
+    assert isinstance(states.zero_states(2, 3), states.StatesOnDisk)
+    assert resolver.resolve(f"{TEXT} " * 20) == in_memory and in_memory[0].mentions

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from evcoref.encoder.mentions import locate, mention_batches, mention_inputs
+from evcoref.encoder.states import States, zero_states
 from evcoref.encoder.tags import find_arguments
 from evcoref.encoder.triggers import find_triggers
 from evcoref.encoder.windows import (
@@ -95,11 +96,11 @@ class _Draft:
     given: tuple[Mention, ...] | None
     """In the cleaned text, but in the order that they have in the text as given."""
     tags: Ints
-    states: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    states: States = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
     def add(self, places: Ints, outputs: Arrays) -> None:
         if not self.states.size:
-            self.states = np.zeros((len(self.tags), outputs["states"].shape[-1]), np.float32)
+            self.states = zero_states(len(self.tags), outputs["states"].shape[-1])
         real = places >= 0
         self.states[places[real]] = outputs["states"][real]
         self.tags[places[real]] = outputs["triggers"][real].argmax(axis=-1)
@@ -164,7 +165,7 @@ class DocumentEncoder:
         )
 
     def _describe(
-        self, mentions: Sequence[Mention], tokens: Tokens, states: Floats
+        self, mentions: Sequence[Mention], tokens: Tokens, states: States
     ) -> tuple[tuple[Mention, ...], Floats, Floats]:
         sites = [locate(mention, tokens) for mention in mentions]
         if not sites:
