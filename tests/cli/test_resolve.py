@@ -33,6 +33,20 @@ def contents():
     return {file: file.read_bytes() for file in Path().rglob("*") if file.is_file()}
 
 
+@pytest.mark.parametrize(("threshold", "chains"), [(0, 1), (1, 3)])
+def test_the_threshold_runs_from_linking_everything_to_linking_nothing(resolve, threshold, chains):
+    given = marked("The <fire> spread. Police <arrested> a man. The <fire> is out.").to_json()
+    [found] = records(resolve("-", "--threshold", threshold, input=given).stdout_bytes)
+    assert len({mention["cluster"] for mention in found["mentions"]}) == chains
+
+
+@pytest.mark.parametrize(("threshold", "message"), [(80, "0<=x<=1"), ("nan", "from 0 to 1")])
+def test_a_threshold_out_of_range_is_refused_and_nothing_is_written(resolve, threshold, message):
+    done = resolve("news", "--threshold", threshold, "--out", "out.jsonl", code=None)
+    assert done.exit_code and message in done.stderr
+    assert not Path("out.jsonl").exists()
+
+
 def test_a_folder_gives_its_text_and_jsonl_once_and_in_silence(resolve, bundle):
     for litter in (".DS_Store", "Thumbs.db", "~$a.txt"):
         Path("news", litter).write_bytes(b"\0")

@@ -3,6 +3,7 @@ import random
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -63,6 +64,24 @@ def test_only_collection_scope_links_documents(resolver):
     assert spread["document"] == 1 < spread["collection"]
 
 
+@pytest.mark.parametrize("scope", SCOPES)
+def test_a_higher_threshold_only_splits_chains(resolver, scope):
+    own = resolver.linking[scope].threshold
+    levels = [chains_of(resolver.resolve(TEST, scope, threshold=t)) for t in (0, own, 1)]
+    for lower, higher in pairwise(levels):
+        assert len(lower) < len(higher)
+        assert all(any(chain <= longer for longer in lower) for chain in higher)
+    assert max(map(len, levels[-1])) == 1
+    assert chains_of(resolver.resolve(TEST, scope)) == levels[1]
+    assert chains_of(resolver.stream(TEST, scope, threshold=np.float32(1))) == levels[-1]
+
+
+@pytest.mark.parametrize("threshold", [-0.1, 80, float("nan"), "0.5", True])
+def test_a_threshold_that_is_no_number_from_0_to_1_is_refused(resolver, threshold):
+    with pytest.raises(InputError, match="threshold must be a number from 0 to 1"):
+        resolver.resolve(["Fire"], threshold=threshold)
+
+
 def test_a_documents_result_does_not_depend_on_the_others(resolver):
     assert resolver.resolve(TEST[3]) == resolver.resolve(TEST)[3:4]
 
@@ -101,7 +120,7 @@ def test_an_event_at_the_start_and_end_of_a_very_long_document_is_compared(resol
     endless = f"{clause}all of them once more <met> " * 2000
     document = marked(f"{line}\n\n{endless}\n\n{line}", language="en")
     assert len(document.text) > 200_000
-    [group] = resolver.score(list(resolver.read([document])), "document")
+    [group] = resolver.linker.score(list(resolver.read([document])), "document")
     assert [0, 2001] in group.links.pairs.tolist()
     assert len(group.links.pairs) <= 64 * 2002
     [found] = resolver.resolve(document)
@@ -171,7 +190,7 @@ def test_a_repeated_id_or_an_unknown_scope_is_refused(resolver):
         (shutil.rmtree, "no such model folder"),
         (lambda folder: (folder / "manifest.json").unlink(), "not a model folder"),
         (lambda folder: (folder / "manifest.json").write_text("{"), "damaged"),
-        (lambda folder: (folder / "manifest.json").write_text('{"format": 2}'), "Upgrade"),
+        (lambda folder: (folder / "manifest.json").write_text('{"format": 999}'), "Upgrade"),
         (lambda folder: (folder / "judge/spec.json").unlink(), "partial: judge/spec.json"),
         (lambda folder: (folder / "fp32/pairs.onnx").write_bytes(b""), "truncated or altered"),
     ],

@@ -35,6 +35,8 @@ BAD = {
     b"{}": "documents: Field required",
     b'{"documents": "text"}': "documents: Input should be a valid array",
     row(GOOD, scope="topic"): "scope: Input should be 'document' or 'collection'",
+    row(GOOD, threshold=80): "threshold must be a number from 0 to 1, not 80",
+    row(GOOD, threshold="high"): "threshold must be a number from 0 to 1, not 'high'",
     row(GOOD, scoop="collection"): "scoop: Extra inputs",
     row(GOOD, {"id": "a2"}): "documents[1]: text: Field required",
     row(GOOD, GOOD): "id 'a1' was already used",

@@ -55,6 +55,22 @@ def test_the_client_takes_what_the_resolver_takes(client, resolver, inputs):
     assert client.resolve(inputs) == resolver.resolve(inputs)
 
 
+@pytest.mark.parametrize("threshold", [0, 1])
+def test_every_client_passes_the_threshold_on(server, client, resolver, articles, threshold):
+    given = articles[:4], "collection"
+    expected = resolver.resolve(*given, threshold=threshold)
+    assert expected != resolver.resolve(*given)
+    assert client.resolve(*given, threshold=threshold) == expected
+    assert list(client.stream(*given, threshold=threshold)) == expected
+
+    async def both_ways():
+        async with AsyncClient(server.address) as other:
+            streamed = [document async for document in other.stream(*given, threshold=threshold)]
+            return streamed, await other.resolve(*given, threshold=threshold)
+
+    assert asyncio.run(both_ways()) == (expected, expected)
+
+
 def test_document_scope_reads_its_input_a_chunk_at_a_time(client):
     documents = (Document(id=str(n), text="Rain.") for n in range(200))
     first = next(client.stream(documents, "document"))

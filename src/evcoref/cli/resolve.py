@@ -40,6 +40,13 @@ if TYPE_CHECKING:
     show_default=True,
     help="Chains within each document, or across all of them.",
 )
+@click.option(
+    "--threshold",
+    metavar="NUMBER",
+    type=click.FloatRange(0, 1),
+    help="The score that a link needs. A higher one makes fewer and surer links. The default is "
+    "the model's own for the scope.",
+)
 @field_option
 @output_options
 @connection_options
@@ -48,6 +55,7 @@ def resolve(
     model: Path | None,
     server: str | None,
     scope: "Scope",
+    threshold: float | None,
     fields: dict[str, str],
     out: Path | None,
     to: str | None,
@@ -84,7 +92,7 @@ def resolve(
         options: dict[str, Any] = {"read_ahead": total is not None} if model else {}
 
         def stream(given: "Iterable[Document]") -> "Iterator[Document]":
-            return resolver.stream(given, scope, on_error=set_aside, **options)
+            return resolver.stream(given, scope, threshold=threshold, on_error=set_aside, **options)
 
         if scope == "collection":
             results = linked(stream, documents, total)

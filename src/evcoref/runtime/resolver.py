@@ -17,7 +17,7 @@ from evcoref.runtime.backend import Backend, open_backend
 from evcoref.runtime.bundle.manifest import FeatureSpec, Linking, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.runtime.limits import check_detected, check_size, check_tokens
-from evcoref.runtime.screening import accepted, screened
+from evcoref.runtime.screening import accepted, check_threshold, screened
 from evcoref.runtime.spool import spooled
 from evcoref.schema.document import Document, Scope, check_scope
 from evcoref.text.cut_words import warning_of_cut_words
@@ -56,15 +56,20 @@ class Resolver:
         texts_or_documents: str | Document | Iterable[Any],
         scope: Scope = "document",
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> list[Document]:
         """The documents in their given order, with a `cluster` on each mention.
 
         With `scope="collection"` chains also run between documents. A document at fault refuses
         them all, unless there is `on_error`: that gets the error, and the document is left out.
+
+        A higher `threshold`, from 0 to 1, makes fewer and surer links. The default is the one that
+        the model was tuned with: `linking[scope].threshold`.
         """
         documents = accepted(texts_or_documents, self.check, on_error)
-        return list(self.link(self.encode(warning_of_cut_words(documents), on_error), scope))
+        encodings = self.encode(warning_of_cut_words(documents), on_error)
+        return list(self.link(encodings, scope, threshold=threshold))
 
     def stream(
         self,
@@ -72,6 +77,7 @@ class Resolver:
         scope: Scope,
         read_ahead: bool = False,
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids.
@@ -81,14 +87,19 @@ class Resolver:
         A collection waits in a temporary file, and one group of it is held at a time.
         """
         if read_ahead or scope == "collection":
-            return self.link(self.read(documents, on_error), scope)
+            return self.link(self.read(documents, on_error), scope, threshold=threshold)
         checked = warning_of_cut_words(screened(documents, self.check, on_error))
-        return self.link(chain.from_iterable(self.encode([d], on_error) for d in checked), scope)
+        encodings = chain.from_iterable(self.encode([d], on_error) for d in checked)
+        return self.link(encodings, scope, threshold=threshold)
 
-    def link(self, encodings: Iterable[EncodedDocument], scope: Scope) -> Iterator[Document]:
+    def link(
+        self, encodings: Iterable[EncodedDocument], scope: Scope, *, threshold: float | None = None
+    ) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
         self._check_scope(scope)
         linking = self.linking[scope]
+        if threshold is not None:
+            linking = linking.model_copy(update={"threshold": check_threshold(threshold)})
         if scope == "document":
             return chain.from_iterable(self.linker.link([e], scope, linking) for e in encodings)
         return self._link_collection(encodings, linking)

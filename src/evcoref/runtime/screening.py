@@ -1,6 +1,7 @@
 """Which documents go on to the model. One that is at fault need not stop the others."""
 
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Real
 from typing import Any
 
 from evcoref.errors import InputError, OnError, reraise
@@ -38,3 +39,17 @@ def accepted(
         more = [f"And {len(faults) - _MOST_NAMED:,} more."] if faults[_MOST_NAMED:] else []
         raise InputError("\n".join([*map(str, faults[:_MOST_NAMED]), *more]))
     return documents
+
+
+def check_threshold(threshold: object) -> float | None:
+    """A caller's `threshold` as a plain float. None stands for the model's own."""
+    if threshold is None:
+        return None
+    if isinstance(threshold, bool) or not (
+        isinstance(threshold, Real) and 0 <= float(threshold) <= 1
+    ):
+        raise InputError(
+            f"the threshold must be a number from 0 to 1, not {threshold!r:.40}. Leave it out for "
+            "the model's own."
+        )
+    return float(threshold)

@@ -59,31 +59,43 @@ class Client(_Connected):
         texts_or_documents: Inputs,
         scope: Scope = "document",
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> list[Document]:
         """The documents in their given order, with a `cluster` on each mention.
 
         With `scope="collection"` chains also run between documents. A document at fault refuses
         them all, unless there is `on_error`: that gets the error, and the document is left out.
+
+        A higher `threshold`, from 0 to 1, makes fewer and surer links. The default is the model's.
         """
-        return self.answer(texts_or_documents, scope, on_error=on_error).documents
+        answer = self.answer(texts_or_documents, scope, threshold=threshold, on_error=on_error)
+        return answer.documents
 
     def answer(
         self,
         texts_or_documents: Inputs,
         scope: Scope = "document",
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> Answer:
         """`resolve`, with the version that answered."""
-        return next(self._run(self._exchange.whole(texts_or_documents, scope, on_error)))
+        exchange = self._exchange.with_threshold(threshold)
+        return next(self._run(exchange.whole(texts_or_documents, scope, on_error)))
 
     def stream(
-        self, documents: Iterable[Document], scope: Scope, *, on_error: OnError | None = None
+        self,
+        documents: Iterable[Document],
+        scope: Scope,
+        *,
+        threshold: float | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Document]:
         """`resolve` for parsed documents with distinct ids. In document scope it holds one chunk
         at a time. A collection is one request."""
-        for answer in self._run(self._exchange.parts(documents, scope, on_error)):
+        exchange = self._exchange.with_threshold(threshold)
+        for answer in self._run(exchange.parts(documents, scope, on_error)):
             yield from answer.documents
 
     def _run(self, steps: Steps) -> Iterator[Answer]:
@@ -117,26 +129,36 @@ class AsyncClient(_Connected):
         texts_or_documents: Inputs,
         scope: Scope = "document",
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> list[Document]:
-        return (await self.answer(texts_or_documents, scope, on_error=on_error)).documents
+        answer = self.answer(texts_or_documents, scope, threshold=threshold, on_error=on_error)
+        return (await answer).documents
 
     async def answer(
         self,
         texts_or_documents: Inputs,
         scope: Scope = "document",
         *,
+        threshold: float | None = None,
         on_error: OnError | None = None,
     ) -> Answer:
+        exchange = self._exchange.with_threshold(threshold)
         (answer,) = [
-            a async for a in self._run(self._exchange.whole(texts_or_documents, scope, on_error))
+            a async for a in self._run(exchange.whole(texts_or_documents, scope, on_error))
         ]
         return answer
 
     async def stream(
-        self, documents: Iterable[Document], scope: Scope, *, on_error: OnError | None = None
+        self,
+        documents: Iterable[Document],
+        scope: Scope,
+        *,
+        threshold: float | None = None,
+        on_error: OnError | None = None,
     ) -> AsyncIterator[Document]:
-        async for answer in self._run(self._exchange.parts(documents, scope, on_error)):
+        exchange = self._exchange.with_threshold(threshold)
+        async for answer in self._run(exchange.parts(documents, scope, on_error)):
             for document in answer.documents:
                 yield document
 

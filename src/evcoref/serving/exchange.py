@@ -4,7 +4,7 @@ import logging
 import random
 import time
 from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from tritonclient.grpc import InferInput
 from tritonclient.utils import InferenceServerException
 
 from evcoref.errors import InputError, OnError, ServerError
-from evcoref.runtime.screening import accepted, screened
+from evcoref.runtime.screening import accepted, check_threshold, screened
 from evcoref.schema.document import Document, Scope
 from evcoref.serving import protocol
 from evcoref.serving.connection import UnknownModel, explain, is_transient
@@ -60,6 +60,10 @@ class Exchange:
     timeout: float | None
     retries: int
     version: int | None
+    threshold: float | None = None
+
+    def with_threshold(self, threshold: float | None) -> "Exchange":
+        return replace(self, threshold=check_threshold(threshold))
 
     def whole(self, inputs: Any, scope: Scope, on_error: OnError | None = None) -> Steps:
         """One Answer for all. Nothing is given out before, so it can start again."""
@@ -83,7 +87,7 @@ class Exchange:
         encoded = (document.to_json().encode() for document in documents)
         for chunk in _chunks(encoded) if scope == "document" else [list(encoded)]:
             protocol.check_limit(len(chunk), "documents")
-            row = protocol.write_request(chunk, scope, set_aside)
+            row = protocol.write_request(chunk, scope, set_aside, self.threshold)
             protocol.check_limit(len(row), "bytes")
             if first is None and model == MODEL and len(row) > 2 * CHUNK_BYTES:
                 # Long work goes past the ensemble, which would not drop it if this client left.

@@ -107,7 +107,7 @@ class TritonPythonModel:
     def _resolve(self, row: Request) -> bytes:
         on_error = None if row.faults is None else row.faults.append
         results = self._resolver.stream(
-            row.documents, row.scope, read_ahead=True, on_error=on_error
+            row.documents, row.scope, read_ahead=True, threshold=row.threshold, on_error=on_error
         )
         return write_response(results, row.faults)
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from evcoref.errors import InputError, explain
 from evcoref.files import decode
-from evcoref.runtime.screening import accepted
+from evcoref.runtime.screening import accepted, check_threshold
 from evcoref.schema.document import Document, Scope
 
 MODEL, REQUEST, RESPONSE = "evcoref", "REQUEST", "RESPONSE"
@@ -23,12 +23,14 @@ class _Row(BaseModel):
 
     documents: list[Any]
     scope: Scope | None = None
+    threshold: Any = None
     set_aside: bool = False
 
 
 class Request(NamedTuple):
     documents: list[Document]
     scope: Scope
+    threshold: float | None
     faults: list[InputError] | None
     """Of the documents that are set aside. None if any fault is to refuse the request."""
 
@@ -46,9 +48,16 @@ def check_limit(size: int, unit: str) -> None:
         )
 
 
-def write_request(documents: Iterable[bytes], scope: Scope, set_aside: bool = False) -> bytes:
+def write_request(
+    documents: Iterable[bytes],
+    scope: Scope,
+    set_aside: bool = False,
+    threshold: float | None = None,
+) -> bytes:
     """`documents` are JSON already, for the client has measured them."""
     options = b'"scope":%s' % json.dumps(scope).encode() + b',"set_aside":true' * set_aside
+    if threshold is not None:
+        options += b',"threshold":%s' % json.dumps(threshold).encode()
     return b'{"documents":[%s],%s}' % (b",".join(documents), options)
 
 
@@ -89,7 +98,8 @@ def _parse(row: bytes, place: str) -> _Row:
 def _accept(row: _Row, place: str) -> Request:
     faults: list[InputError] = []
     try:
+        scope, threshold = row.scope or "document", check_threshold(row.threshold)
         documents = accepted(row.documents, on_error=faults.append if row.set_aside else None)
-        return Request(documents, row.scope or "document", faults if row.set_aside else None)
+        return Request(documents, scope, threshold, faults if row.set_aside else None)
     except InputError as error:
         raise InputError(f"{place}{error}") from None
