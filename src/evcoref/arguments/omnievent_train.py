@@ -18,6 +18,7 @@ from evcoref.errors import InputError
 from evcoref.files import replacing
 from evcoref.metrics.coreference import Score
 from evcoref.schema.document import Argument, Document, Split
+from evcoref.schema.label_scheme import schemes_of
 from evcoref.training.checkpoints import Checkpoints
 from evcoref.training.loop import Task, TrainingFolders, fit
 from evcoref.training.torch_backend import tensors
@@ -102,11 +103,12 @@ def _labelled(
     documents: Sequence[Document], split: Split
 ) -> Iterator[tuple[Document, Sequence[Sequence[Argument]]]]:
     """Linked arguments keep the corpus's own roles, as in OmniEvent."""
-    linked = links_arguments(documents)
-    for document in (document for document in documents if document.split == split):
+    for document, scheme in zip(documents, schemes_of(documents), strict=True):
+        if document.split != split or scheme.arguments == "none":
+            continue
         if links_arguments([document]):
             yield document, [mention.arguments for mention in document.mentions or ()]
-        elif (arguments := labelled_arguments(document, linked)) is not None:
+        elif (arguments := labelled_arguments(document, scheme.arguments)) is not None:
             yield document, arguments
 
 
