@@ -3,10 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evcoref import Document, Resolver
 from evcoref.evaluation.bootstrap import conll_counts, resampled_gains, score, trigger_counts
-from evcoref.evaluation.gate import GateRules, decide
+from evcoref.evaluation.gate import GateRules, compare, decide
 from evcoref.metrics.documents import align, score_documents, score_triggers
+from evcoref.schema.document import Span
+from evcoref.schema.label_scheme import LabelScheme
 from tests.builders.documents import marked
+from tests.builders.models import sample_documents
 
 CHAINS = st.sampled_from([None, "", "a", "b", "c"])
 """Of a word: no mention, a mention without a `cluster`, or a chain's name."""
@@ -67,3 +71,52 @@ def test_a_gain_on_one_measure_does_not_pay_for_a_loss_on_another():
     }
     assert not decide(counts, GateRules()).passed
     assert decide(counts, GateRules(tolerance=3)).passed
+
+
+def in_source(name, documents, **labels):
+    scheme = LabelScheme(source=name, **labels)
+    return [document.replace(label_scheme=scheme) for document in documents]
+
+
+def with_own_chains(document):
+    name = f"again/{document.id}"
+    mentions = (m.replace(cluster=m.cluster and f"{name}/{m.cluster}") for m in document.mentions)
+    return document.replace(id=name, mentions=tuple(mentions))
+
+
+def measured(bundle, documents):
+    verdict = compare(bundle, bundle, documents, GateRules(stories=2))
+    return {measure.name: measure.live for measure in verdict.measures}
+
+
+def test_each_source_is_linked_alone_and_only_in_the_scopes_that_it_labels(bundle):
+    test = [document for document in sample_documents() if document.split == "test"]
+    # Some of the same articles, whose chains nobody has followed across documents.
+    within = [with_own_chains(document) for document in test[::2]]
+    across, within = in_source("a", test), in_source("b", within, links="document")
+    alone, together = measured(bundle, across), measured(bundle, across + within)
+    for mentions in ("raw text", "given mentions"):
+        name = f"collection scope, {mentions}"
+        assert together[name] == pytest.approx(alone[name])
+    resolved = Resolver.load(bundle).resolve(across + within)
+    expected = score_documents(across + within, resolved, scope="document").conll
+    assert together["document scope, given mentions"] == pytest.approx(expected)
+    assert not any("collection" in name for name in measured(bundle, within))
+
+
+def test_raw_text_is_the_whole_article_with_its_date_and_title(bundle, monkeypatch):
+    known = {"language": "en", "date": "2019-03-04", "title": "Mill lost"}
+    labelled = (Span(start=0, end=18),)
+    key = [
+        marked(f"A <fire|{n}> hit mill {n}. It was rebuilt.", str(n), annotated=labelled, **known)
+        for n in range(2)
+    ]
+    read, given = Resolver.read, []
+
+    def recording(resolver, documents):
+        given.append(list(documents))
+        return read(resolver, given[-1])
+
+    monkeypatch.setattr(Resolver, "read", recording)
+    measured(bundle, key)
+    assert given[0] == [Document(id=d.id, text=d.text, **known) for d in key]

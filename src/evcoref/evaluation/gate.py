@@ -1,6 +1,6 @@
 """Whether a challenger should take the live model's place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from evcoref.config import Section
+from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.bootstrap import (
     Counts,
     conll_counts,
@@ -16,7 +17,9 @@ from evcoref.evaluation.bootstrap import (
     score,
     trigger_counts,
 )
-from evcoref.linking.gold import gold_stories, has_chains
+from evcoref.evaluation.tuning import scopes_of
+from evcoref.evaluation.views import raw_article
+from evcoref.linking.gold import by_source, has_chains, story_families
 from evcoref.metrics.documents import align
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.bundle.parts import EncoderParts
@@ -59,7 +62,7 @@ def compare(
     if lost := sorted({*scopes, *languages} - {*new_scopes, *new_languages}):
         return Verdict(False, f"It does not serve {', '.join(lost)}, as the live model does.")
     documents = [d for d in held_out if stated_language(d) in languages]
-    stories = gold_stories(documents)
+    stories = story_families(documents)
     if len(stories) < rules.stories:
         return Verdict(
             False,
@@ -99,15 +102,32 @@ def _serves(bundle: Path) -> tuple[Sequence[Scope], Sequence[str]]:
 def _count(
     bundle: Path, key: Sequence[Document], story_of: dict[str, int], scopes: Sequence[Scope]
 ) -> dict[str, Counts]:
-    resolver, counts = Resolver.load(bundle), {}
-    raw = [Document(id=d.id, text=d.text, language=d.language) for d in key]
+    """Each measure's counts, added up over the sources that label it."""
+    resolver = Resolver.load(bundle)
+    totals: dict[str, Counts] = {}
+    for documents in by_source(key).values():
+        for name, counts in _count_source(resolver, documents, story_of, scopes):
+            totals[name] = totals.get(name, 0) + counts
+    return totals
+
+
+def _count_source(
+    resolver: Resolver, key: Sequence[Document], story_of: dict[str, int], scopes: Sequence[Scope]
+) -> Iterator[tuple[str, Counts]]:
+    """One source is linked alone, and only in the scopes in which its links are labelled."""
     chained = {document.id for document in key if has_chains(document)}
-    for name, documents in (("raw text", raw), ("given mentions", key)):
-        with spooled(resolver.read(documents)) as encodings:
-            for scope in scopes:
-                aligned = align(key, resolver.link(encodings, scope))
-                if documents is raw and "triggers" not in counts:
-                    counts["triggers"] = trigger_counts(aligned, story_of)
-                aligned = [pair for pair in aligned if pair.document in chained]
-                counts[f"{scope} scope, {name}"] = conll_counts(aligned, story_of, scope)
-    return counts
+    labelled = [scope for scope in scopes if chained and scope in scopes_of(key)]
+
+    def chains(encodings: Sequence[EncodedDocument], name: str) -> Iterator[tuple[str, Counts]]:
+        for scope in labelled:
+            aligned = align(key, resolver.link(encodings, scope))
+            aligned = [pair for pair in aligned if pair.document in chained]
+            yield f"{scope} scope, {name}", conll_counts(aligned, story_of, scope)
+
+    with spooled(resolver.read(map(raw_article, key))) as encodings:
+        detected = align(key, (encoded.found for encoded in encodings))
+        yield "triggers", trigger_counts(detected, story_of)
+        yield from chains(encodings, "raw text")
+    if labelled:
+        with spooled(resolver.read(key)) as encodings:
+            yield from chains(encodings, "given mentions")
