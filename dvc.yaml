@@ -727,10 +727,25 @@ stages:
     - src/evcoref/corpora/ucdcr
     - src/evcoref/corpora/webanno
     - src/evcoref/corpora/wikinews.py
+    - src/evcoref/encoder/batching.py
+    - src/evcoref/encoder/encoding.py
+    - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/tags.py
+    - src/evcoref/encoder/triggers.py
+    - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
+    - src/evcoref/evaluation/answer_key.py
+    - src/evcoref/evaluation/tuning.py
     - src/evcoref/files.py
+    - src/evcoref/linking/bags.py
     - src/evcoref/linking/clustering.py
+    - src/evcoref/linking/features/article_pairs.py
+    - src/evcoref/linking/features/feature.py
     - src/evcoref/linking/gold.py
+    - src/evcoref/linking/groups.py
+    - src/evcoref/linking/lexical.py
+    - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/stories.py
     - src/evcoref/metrics
     - src/evcoref/pipeline/report.py
     - src/evcoref/pipeline/workspace.py
@@ -738,18 +753,26 @@ stages:
     - src/evcoref/report/kinds.py
     - src/evcoref/report/plots.py
     - src/evcoref/report/rendering.py
+    - src/evcoref/report/sources.py
     - src/evcoref/report/static
     - src/evcoref/report/templates
-    - src/evcoref/runtime/bundle/manifest.py
-    - src/evcoref/runtime/bundle/upgrades.py
+    - src/evcoref/runtime/backend.py
+    - src/evcoref/runtime/bundle
+    - src/evcoref/runtime/lanes.py
+    - src/evcoref/runtime/limits.py
+    - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
+    - src/evcoref/text/discourse_positions.py
     - src/evcoref/text/dutch.py
     - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
     - src/evcoref/text/sentences.py
     - src/evcoref/text/structure.py
+    - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
     - stages/__init__.py
     - stages/report.py

@@ -42,7 +42,7 @@ def test_three_documents_without_splits_or_shared_events_make_a_bundle(tiny_mode
     Path("p.yaml").write_text(yaml.safe_dump(params))
     said = evcoref(*TRAIN, *OWN_CHAINS, "--params", "p.yaml").stderr
     assert "1 train, 1 dev, 1 test" in said and "no collection scope" in said
-    assert re.search(r"CoNLL F1 in document scope.*: \d", said)
+    assert re.search(r"CoNLL F1 in document scope, from raw text.*: \d.*\n.*gold mentions", said)
     [found] = Resolver.load("model").resolve(MINE[0])
     assert [mention.cluster[:6] for mention in found.mentions] == ["Alden#"] * 3
     assert names() == {"mine.jsonl", "p.yaml", "model", "model.report"}

@@ -56,6 +56,18 @@ def test_the_page_gives_the_run_s_scores_beside_the_baseline(trained, visit):
     assert shown == pytest.approx([*expected, scores["triggers"]["f1"]], abs=0.051)
 
 
+def test_raw_text_leads_and_each_figure_names_the_mentions_that_it_is_measured_on(trained, visit):
+    page = visit(page_of(trained))
+    assert page.locator("#headline tbody tr").first.inner_text().split()[:2] == [
+        "test",
+        "predicted",
+    ]
+    assert "cross-validated" in page.locator("figure").first.inner_text()
+    assert "dev; predicted mentions" in page.inner_text("#errors-collection figcaption")
+    curve = page.locator("figure:has(polyline) figcaption").first.inner_text()
+    assert "dev; mean of gold and predicted mentions" in curve
+
+
 def test_the_plots_have_every_threshold_and_mark_the_chosen_one_on_the_curve(trained, visit):
     page = visit(page_of(trained))
     count = len(read_json(trained.evaluation / "thresholds.json"))
@@ -73,7 +85,13 @@ def test_every_figure_states_its_conditions_and_that_the_sample_means_nothing(tr
     captions = page.locator("figure figcaption").all_inner_texts()
     assert len(captions) == page.locator("figure").count() == 11
     for caption in captions:
-        for condition in ("Sample corpus", "mentions", "singletons", "scope", "mean nothing"):
+        for condition in (
+            "Sample corpus, model-labelled",
+            "mentions",
+            "singletons",
+            "scope",
+            "mean nothing",
+        ):
             assert condition in caption
         assert "; test" in caption or "; dev" in caption
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -82,6 +100,7 @@ def test_every_figure_states_its_conditions_and_that_the_sample_means_nothing(tr
 def test_a_user_s_corpus_is_not_called_the_sample_and_its_markup_stays_text(own, visit):
     page = visit(page_of(own))
     assert "mean nothing" not in page.content() and "JSONL corpus" in page.inner_text("dl")
+    assert "labellers not recorded" in page.inner_text("#sources")
     assert page.locator(".example small").first.text_content().startswith(MARKUP)
     assert "<hr>" in "".join(page.locator(".example").all_text_contents())
     assert page.locator("script, img, hr").count() == 0

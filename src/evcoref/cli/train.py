@@ -68,8 +68,11 @@ def train(
             shutil.copy(kept, path)
     with replacing(target) as folder:
         work.model.rename(folder)
+    click.echo(_summary(params, work), nl=False, err=True)
     shutil.rmtree(work.root)
-    click.echo(_summary(out, report), err=True)
+    click.echo(f"Its scores and mistakes are in {report / 'evaluation.html'}", err=True)
+    command = f"evcoref resolve INPUT --model {shlex.quote(str(out))}"
+    click.echo(f"The bundle is ready: {command}", err=True)
 
 
 def _params(
@@ -105,19 +108,9 @@ def _check_folders(out: Path, report: Path, work: "Workspace", inputs: list[Path
             raise InputError(f"{folder}: holds files of yours. Move them, or name another --out.")
 
 
-def _summary(bundle: Path, report: Path) -> str:
-    from evcoref.runtime.bundle.manifest import read_manifest
+def _summary(params: "Params", work: "Workspace") -> str:
+    from evcoref.pipeline.report import evaluated_model
+    from evcoref.pipeline.workspace import Corpus
+    from evcoref.report.evaluation import summary
 
-    manifest = read_manifest(bundle)
-    lines = []
-    for scope, scores in manifest.scores["test"].get("gold", {}).items():
-        model, lemma = (scores[key]["singletons"]["conll"] for key in ("model", "same_lemma"))
-        lines.append(
-            f"Test CoNLL F1 in {scope} scope, with gold mentions and singletons: {model:.1f} "
-            f"(same lemma: {lemma:.1f})"
-        )
-    if "collection" not in manifest.linking:
-        lines.append("The model was tuned on chains within documents: it has no collection scope.")
-    lines.append(f"Its scores and mistakes are in {report / 'evaluation.html'}")
-    lines.append(f"The bundle is ready: evcoref resolve INPUT --model {shlex.quote(str(bundle))}")
-    return "\n".join(lines)
+    return summary(evaluated_model(params, work, Corpus.read(work.corpus)))

@@ -59,12 +59,12 @@ class Kind:
 def links_by_kind(
     key: Sequence[Document], response: Sequence[Document], scope: Scope
 ) -> dict[str, list[Kind]]:
-    """A table for each facet of _KINDS. The response must have the key's mentions."""
+    """A table for each facet of _KINDS. Only the mentions that both sides have count."""
     chained = {document.id for document in key if has_chains(document)}
     documents = {document.id: document for document in response if document.id in chained}
     aligned = align([d for d in key if d.id in documents], documents.values())
+    aligned = [pair for pair in aligned if pair.key and pair.response]
     mentions = [(documents[pair.document], pair.response) for pair in aligned if pair.response]
-    aligned = [pair for pair in aligned if pair.response]
     traits = np.array(list(_traits(mentions)))
     gold = np.array(chain_labels(aligned, "key", scope))
     predicted = np.array(chain_labels(aligned, "response", scope))

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from evcoref.schema.document import Scope
 
@@ -45,11 +48,20 @@ class Plot:
 
 
 def threshold_plots(
-    rows: Sequence[Mapping[str, Any]], scope: Scope, threshold: float, dev: Mapping[str, Any]
+    rows: Sequence[Mapping[str, Any]],
+    scope: Scope,
+    threshold: float,
+    baselines: Sequence[Mapping[str, Any]],
 ) -> list[Plot]:
-    """`rows` are those of thresholds.json, and `dev` is the scope's part of scores.json."""
+    """`rows` are those of thresholds.json. `baselines` has the baseline's scores on each source of
+    dev, with gold mentions."""
     recall, precision = f"{scope}_recall", f"{scope}_precision"
-    model, baseline = dev["model"]["singletons"], dev["same_lemma"]["singletons"]
+
+    def at_threshold(key: str) -> float:
+        """A threshold that the parameters fix may lie between two rows."""
+        thresholds, values = ([row[name] for row in rows] for name in ("threshold", key))
+        return float(np.interp(threshold, thresholds, values))
+
     chosen = f"Chosen, {threshold:g}"
     names = {"CoNLL F1": scope, "Precision": precision, "Recall": recall}
     return [
@@ -57,18 +69,21 @@ def threshold_plots(
             "Recall",
             "Precision",
             {"Every threshold": [(row[recall], row[precision]) for row in rows]},
-            {chosen: _mean(model), "Same lemma": _mean(baseline)},
+            {
+                chosen: (at_threshold(recall), at_threshold(precision)),
+                "Same lemma, gold mentions": _mean(baselines),
+            },
         ),
         Plot(
             "Threshold",
             "Score",
             {name: [(row["threshold"], row[key]) for row in rows] for name, key in names.items()},
-            {chosen: (threshold, model["conll"])},
+            {chosen: (threshold, at_threshold(scope))},
         ),
     ]
 
 
-def _mean(scores: Mapping[str, Any]) -> Point:
+def _mean(results: Sequence[Mapping[str, Any]]) -> Point:
     """The mean recall and the mean precision of the three CoNLL metrics."""
-    metrics = [scores[name] for name in ("muc", "bcub", "ceafe")]
-    return sum(m["recall"] for m in metrics) / 3, sum(m["precision"] for m in metrics) / 3
+    metrics = [scores[name] for scores in results for name in ("muc", "bcub", "ceafe")]
+    return fmean(m["recall"] for m in metrics), fmean(m["precision"] for m in metrics)
