@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from benchmarks.measuring import seconds
 from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.linking.groups import score_groups
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged
@@ -66,7 +65,7 @@ def curve(model: Path, documents: Sequence[Document], scope: Scope) -> Iterator[
 def some_groups(model: Path, documents: Sequence[Document], pairs: int) -> list[Document]:
     """Random groups of related documents, for as long as they fit in `pairs`."""
     resolver = Resolver.load(model)
-    groups = list(score_groups(list(resolver.read(documents)), "collection", resolver.backend))
+    groups = list(resolver.linker.score(list(resolver.read(documents)), "collection"))
     chosen = []
     for group in random.Random(0).sample(groups, len(groups)):
         if (size := group.links.count * (group.links.count - 1) // 2) <= pairs:

@@ -1,14 +1,16 @@
 """A bundle on real Dutch articles: `python -m benchmarks.dutch_bundle MODEL COREF_EVENT`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
+from evcoref.config import Triggers
 from evcoref.corpora import read_corpus
-from evcoref.evaluation.baseline import same_lemma
+from evcoref.evaluation.baseline import SAME_LEMMA, same_lemma
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.scores import Outcome
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.evaluation.views import ScoredView, View, score_view
 from evcoref.runtime.resolver import Resolver
 
 
@@ -20,17 +22,19 @@ def main(model: Path, coref_event: Path) -> None:
     key = list(read_corpus("conll", [coref_event], {"language": "nl"}))
     resolver = Resolver.load(model)
     lines = [["Mentions", "System", "Trigger F1", "CoNLL F1", "Without singletons"]]
-    for mentions, read in (
-        ("gold", resolver.reader.read),
-        ("detected", resolver.reader.detect_in_annotated),
-    ):
-        encodings = list(read(key))
+    tuned = resolver.linking["document"]
+    readers: dict[str, tuple[Triggers, Callable]] = {
+        "gold": ("gold", resolver.encoder.read),
+        "detected": ("encoder", resolver.encoder.detect_in_annotated),
+    }
+    for mentions, (triggers, read) in readers.items():
+        view = View("clin26", triggers, key, list(read(key)))
         systems = {
-            "same lemma": (same_lemma(encodings, "document", 0), Linking(threshold=0.5)),
-            "bundle": (list(resolver.score(encodings, "document")), resolver.linking["document"]),
+            "same lemma": (ScoredView(view, same_lemma(view.encodings, "document", 0)), SAME_LEMMA),
+            "bundle": (score_view(resolver.linker, view, "document", tuned), tuned),
         }
-        for system, (groups, linking) in systems.items():
-            outcome = Outcome(key, encodings, groups, linking, "document", "span")
+        for system, (scored, linking) in systems.items():
+            outcome = Outcome([scored], linking, "document", "span")
             scores = outcome.triggers()["f1"], *(s["conll"] for s in outcome.chains().values())
             lines.append([mentions, system, *(f"{score:.1f}" for score in scores)])
     click.echo(markdown_table(lines))

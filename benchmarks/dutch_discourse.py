@@ -14,15 +14,15 @@ from evcoref.config import JudgeParams, PromptParams, Structure
 from evcoref.corpora import read_corpus
 from evcoref.encoder.encoding import EncodedDocument, in_text_order
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.evaluation.tuning import best_conll
+from evcoref.evaluation.tuning import tuned_conll
 from evcoref.judges.judging import Judge
 from evcoref.judges.sampling.pairs import Pair
 from evcoref.judges.train import JudgeData, train_judge
 from evcoref.judges.weights import load_judge
 from evcoref.linking.chains import name_chains
 from evcoref.linking.clustering import Links
-from evcoref.linking.groups import Group
-from evcoref.linking.lexical import Profile
+from evcoref.linking.groups import ScoredGroup
+from evcoref.linking.lexical import ArticleWords, Profile
 from evcoref.linking.neighbours import all_pairs
 from evcoref.metrics.documents import score_documents
 from evcoref.runtime.bundle.manifest import Linking
@@ -96,7 +96,7 @@ def _held_out(folds: Sequence[list[Document]], params: JudgeParams) -> list[Docu
         train_judge(data, params, out, TrainingFolders.of(Path(name), "judge"))
         parts = JudgeParts.load(out)
         judge = Judge(parts, TorchBackend({"judge": load_judge(out, parts).to(best_device())}))
-    threshold, _ = best_conll([_judged(d, judge) for d in dev], "document")
+    threshold, _ = tuned_conll([_judged(d, judge) for d in dev], "document")
     groups = [_judged(document, judge) for document in test]
     encodings = [group.encodings[0] for group in groups]
     return list(name_chains(encodings, groups, Linking(threshold=threshold), "document"))
@@ -108,14 +108,15 @@ def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
             yield Pair(first=(d.id, a.id), second=(d.id, b.id), coreferent=a.cluster == b.cluster)
 
 
-def _judged(document: Document, judge: Judge) -> Group:
+def _judged(document: Document, judge: Judge) -> ScoredGroup:
     """Every pair, with no encoder before the judge."""
     mentions, unread = document.mentions or (), np.empty(0, np.float32)
-    encoded = EncodedDocument(document, "nl", mentions, unread, unread, Profile({}, []), document)
+    no_words = Profile(ArticleWords({}, None, 0), [])
+    encoded = EncodedDocument(document, "nl", mentions, unread, unread, no_words, document)
     pairs = all_pairs(len(mentions))
-    unscored = Group([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
+    unscored = ScoredGroup([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
     _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))
-    return Group([encoded], Links(len(mentions), pairs, scores))
+    return ScoredGroup([encoded], Links(len(mentions), pairs, scores))
 
 
 if __name__ == "__main__":

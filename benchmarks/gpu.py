@@ -12,8 +12,10 @@ from benchmarks.measuring import seconds
 from evcoref.config import JudgeParams
 from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.evaluation.tuning import best_conll
-from evcoref.linking.groups import Group, score_groups
+from evcoref.evaluation.tuning import tuned_conll
+from evcoref.linking.features.spec import HEAD, current_spec
+from evcoref.linking.groups import ScoredGroup
+from evcoref.linking.linker import Linker
 from evcoref.pipeline.workspace import Corpus
 from evcoref.schema.document import Document
 from evcoref.training.torch_backend import TorchBackend
@@ -22,14 +24,17 @@ from evcoref.training.trained import Trained
 _WAYS = {"CPU fp32": ("cpu", False), "CUDA fp32": ("cuda", False), "CUDA bf16": ("cuda", True)}
 
 
-def scored(encoder: Path, documents: Sequence[Document], device: str) -> tuple[float, list[Group]]:
-    """Seconds, and the pair scores within each document."""
+def scored(
+    encoder: Path, documents: Sequence[Document], device: str
+) -> tuple[float, list[ScoredGroup]]:
+    """Seconds, and the pair head's scores within each document."""
     trained = Trained.load(encoder)
     backend = TorchBackend({name: graph.to(device) for name, graph in trained.graphs.items()})
-    reader, groups = DocumentEncoder(trained.encoder, backend), list[Group]()
+    reader, groups = DocumentEncoder(trained.encoder, backend), list[ScoredGroup]()
+    linker = Linker(backend, current_spec([HEAD]))
 
     def score() -> None:
-        groups[:] = score_groups(list(reader.read(documents)), "document", backend)
+        groups[:] = linker.score(list(reader.read(documents)), "document")
 
     score()  # CUDA prepares its kernels for each new shape.
     return seconds(score), groups
@@ -50,8 +55,8 @@ def main(encoder: Path, corpus: Path, model: str) -> None:
     for name, (device, bf16) in _WAYS.items():
         with torch.autocast(device, torch.bfloat16, enabled=bf16):
             taken, groups = scored(encoder, dev, device)
-        scores.append(Group.joined(groups).links.scores)
-        conll, change = best_conll(groups, "document")[1], np.abs(scores[-1] - scores[0]).max()
+        scores.append(ScoredGroup.joined(groups).links.scores)
+        conll, change = tuned_conll(groups, "document")[1], np.abs(scores[-1] - scores[0]).max()
         figures = f"{len(dev) / taken:.0f} {a_seconds / taken:.0f}× {conll:.2f} {change:.1g}"
         lines.append([name, *figures.split()])
     click.echo(f"{torch.cuda.get_device_name()}\n{markdown_table(lines)}")

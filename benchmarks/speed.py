@@ -16,6 +16,7 @@ from evcoref.config import JudgeParams, Params
 from evcoref.corpora import jsonl
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.linking.gold import gold_stories
+from evcoref.linking.trained import LinkerFolder, WithGraphs
 from evcoref.metrics.documents import score_documents, score_triggers
 from evcoref.pipeline.workspace import Corpus, Workspace, read_json
 from evcoref.runtime.bundle.manifest import read_manifest
@@ -68,7 +69,8 @@ class Bench:
 
     def text(self) -> Iterator[Row]:
         manifest, trained = read_manifest(self.work.model), Trained.load(self.work.encoder)
-        plain = Resolver(trained.encoder, None, manifest.linking, trained.backend())
+        backend = WithGraphs(trained.backend(), LinkerFolder(self.work.linker).graph_files())
+        plain = Resolver(trained.encoder, None, manifest.features, manifest.linking, backend)
         slow, slow_found = _timed(plain, self.raw, "document", one_by_one=True)
         found = Resolver.load(self.work.model).resolve(self.raw)
         steps = raw_text.steps(self.work.model, self.raw)
