@@ -1,14 +1,19 @@
 """What earlier releases stored still opens, and still gives the results that it gave."""
 
+import json
 import re
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from evcoref import Resolver, list_events
 from evcoref.corpora import jsonl
+from evcoref.export.probes import Recorder
 from evcoref.registry.folder import Folder
 from evcoref.registry.registry import Registry
+from tests.builders.documents import marked
 
 
 @pytest.fixture(params=["6152bcd"])
@@ -67,3 +72,19 @@ def test_the_registrys_live_version_gives_the_stored_result(release, result, tmp
     assert [version.number for version in registry.versions()] == [registry.pointer().live]
     with registry.pulled(registry.pointer().live) as bundle:
         assert_gives(bundle, result)
+
+
+def test_the_bundle_gets_the_pair_features_that_its_release_computed(release):
+    """The file has some texts, and the mean and deviation of each column by the release's code."""
+    stored = json.loads((Path(__file__).parent / f"features_{release.name}.json").read_text())
+    documents = [marked(text, str(n), language="en") for n, text in enumerate(stored["texts"])]
+    recorder = Recorder(Resolver.load(release / "bundle", "fp32").backend)
+    resolver = Resolver.load(release / "bundle", backend=recorder)
+    resolver.resolve(documents, "collection")
+    for graph, expected in stored["columns"].items():
+        features = np.concatenate([inputs["features"] for inputs, _ in recorder.calls[graph]])
+        columns = zip(resolver.linker.features.names[graph], features.T, expected, strict=True)
+        for name, values, mean_and_deviation in columns:
+            assert [values.mean(), values.std()] == pytest.approx(mean_and_deviation, abs=1e-3), (
+                name
+            )

@@ -3,25 +3,27 @@ import pytest
 
 from evcoref import Resolver
 from evcoref.config import EvaluateParams
-from evcoref.encoder.encoding import EncodedDocument
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.tuning import THRESHOLDS, best_conll, steady_threshold
+from evcoref.evaluation.tuning import THRESHOLDS, steady_threshold, tuned_conll
+from evcoref.evaluation.views import ScoredView, View, raw_article
 from evcoref.linking.clustering import Links
-from evcoref.linking.groups import Group
-from evcoref.linking.lexical import Profile
+from evcoref.linking.groups import ScoredGroup
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.bundle.manifest import Linking, read_manifest
 from evcoref.schema.document import Argument
 from tests.builders.documents import marked
+from tests.builders.encodings import encoded
 
 
-def encoded(document):
-    unread, words = np.empty(0), Profile({"word": 1}, [])
-    return EncodedDocument(document, "en", document.mentions, unread, unread, words, document)
+def scored(groups):
+    """The groups as one source, with gold mentions."""
+    encodings = [encoding for group in groups for encoding in group.encodings]
+    key = [encoding.document for encoding in encodings]
+    return [ScoredView(View("corpus", "gold", key, encodings), groups)]
 
 
 def test_the_baseline_links_the_forms_of_one_lemma():
@@ -39,8 +41,8 @@ def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
     read = encoded(document.replace(mentions=tuple(mentions)))
     # ab (both): right. ac (one): right. ad (one): wrong. bc (one): missed. cd (none): wrong.
     scores = np.float32([0.9, 0.9, 0.9, 0.1, 0.1, 0.9])
-    group = Group([read], Links(4, np.stack(np.triu_indices(4, 1), axis=1), scores))
-    outcome = Outcome([document], [read], [group], Linking(threshold=0.5), "document", "span")
+    group = ScoredGroup([read], Links(4, np.stack(np.triu_indices(4, 1), axis=1), scores))
+    outcome = Outcome(scored([group]), Linking(threshold=0.5), "document", "span")
     found = {name: (s["precision"], round(s["recall"])) for name, s in outcome.pairs(False).items()}
     assert found == {
         "ALL": (50, 67),
@@ -55,8 +57,8 @@ def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
     documents = [marked("<fire|1> <fire|1> <vote|2>", "en"), marked("<brand> <brand>", "nl")]
     encodings = list(map(encoded, documents))
     groups = same_lemma(encodings, "document", 0.5)
-    outcome = Outcome(documents, encodings, groups, Linking(threshold=0.5), "document", "span")
-    assert outcome.chains()["singletons"]["conll"] == best_conll(groups, "document")[1] == 100
+    outcome = Outcome(scored(groups), Linking(threshold=0.5), "document", "span")
+    assert outcome.chains()["singletons"]["conll"] == tuned_conll(groups, "document")[1] == 100
     assert outcome.triggers()["f1"] == 100
 
 
@@ -84,10 +86,12 @@ def test_the_default_is_the_fastest_precision_that_every_figure_can_afford(int8,
 
 
 @pytest.mark.parametrize("scope", ["document", "collection"])
-def test_the_scores_in_a_bundle_are_those_that_it_earns(trained, scope):
+@pytest.mark.parametrize("triggers", ["gold", "encoder"])
+def test_the_scores_in_a_bundle_are_those_that_it_earns(trained, scope, triggers):
     test = Corpus.read(trained.corpus)["test"]
-    earned = score_documents(test, Resolver.load(trained.model).resolve(test, scope), scope=scope)
-    stated = read_manifest(trained.model).scores["test"]["gold"][scope]["model"]["singletons"]
+    given = test if triggers == "gold" else map(raw_article, test)
+    earned = score_documents(test, Resolver.load(trained.model).resolve(given, scope), scope=scope)
+    stated = read_manifest(trained.model).scores["test"][triggers][scope]["model"]["singletons"]
     assert stated == earned.as_dict()
 
 
@@ -99,23 +103,26 @@ def test_a_sample_of_the_corpus_is_the_same_every_time(trained):
 
 def test_no_graph_names_a_folder_of_the_machine_that_exported_it(bundle):
     graphs = list(bundle.glob("*/*.onnx"))
-    assert len(graphs) == 15
+    assert len(graphs) == 3 * len(read_manifest(bundle).graphs) >= 15
     assert not any(b"site-packages" in file.read_bytes() for file in graphs)
 
 
 def test_calibration_brings_confidence_to_the_share_that_is_right():
     # 200 linked pairs, all scored 0.9, of which 120 corefer.
     texts = ["<a|1> <b|1>"] * 120 + ["<a|1> <b|2>"] * 80
-    documents = [marked(text.replace("|", f"|{n}-")) for n, text in enumerate(texts)]
+    documents = [marked(text.replace("|", f"|{n}-"), str(n)) for n, text in enumerate(texts)]
     link = Links(2, np.array([[0, 1]]), np.float32([0.9]))
-    groups = [Group([encoded(document)], link) for document in documents]
+    groups = [ScoredGroup([encoded(document)], link) for document in documents]
     plain = Linking(threshold=0.5)
-    assert calibration_error(groups, "document", plain) == pytest.approx(30, abs=0.1)
-    assert calibration_error(groups, "document", calibrated(groups, "document", plain)) < 1
+    assert calibration_error(scored(groups), "document", plain) == pytest.approx(30, abs=0.1)
+    assert (
+        calibration_error(scored(groups), "document", calibrated(scored(groups), "document", plain))
+        < 1
+    )
 
 
 @pytest.mark.parametrize(("scope", "error"), [("document", 0), ("collection", 100)])
 def test_a_lone_mention_is_right_in_its_document_whatever_others_say_of_its_event(scope, error):
     nothing = Links(1, np.empty((0, 2), np.int64), np.empty(0, np.float32))
-    groups = [Group([encoded(marked(text))], nothing) for text in ("<a|1>", "<b|1>")]
-    assert calibration_error(groups, scope, Linking(threshold=0.5)) == error
+    groups = [ScoredGroup([encoded(marked(text, text))], nothing) for text in ("<a|1>", "<b|1>")]
+    assert calibration_error(scored(groups), scope, Linking(threshold=0.5)) == error

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
@@ -21,8 +22,22 @@ def test_greedy_joins_chains_on_one_link_where_average_link_does_not():
     assert chains(4, scores, 0.5, "average") == [[0, 1], [2], [3]]
 
 
-def test_an_unscored_pair_is_not_a_negative_pair():
-    assert chains(3, {(0, 1): 0.9, (1, 2): 0.6}, 0.5, "average") == [[0, 1, 2]]
+def two_long_chains(size, between):
+    """Every pair within each of two chains scores 0.95. `between` has the pairs across them."""
+    own = combinations(range(size), 2)
+    scores = {(a + first, b + first): 0.95 for a, b in own for first in (0, size)}
+    return chains(2 * size, scores | {(a, size + b): 0.9 for a, b in between}, 0.3, "average")
+
+
+@pytest.mark.parametrize("size", [10, 40, 150])
+def test_a_few_high_pairs_between_two_long_chains_do_not_merge_them(size):
+    found = two_long_chains(size, between=[(0, 0), (1, 4), (5, 2)])
+    assert found == [list(range(size)), list(range(size, 2 * size))]
+
+
+def test_two_long_chains_merge_on_many_high_pairs_though_most_pairs_are_unscored():
+    between = [(a, (a + step) % 150) for a in range(150) for step in range(3)]
+    assert two_long_chains(150, between) == [list(range(300))]
 
 
 @given(st.integers(2, 25), st.integers(0, 1000), st.sampled_from([0.3, 0.5, 0.7]))
@@ -60,9 +75,11 @@ def test_a_long_chain_pulls_by_the_log_of_its_size(count, seed, threshold):
 
 
 def test_a_very_long_chain_does_not_take_in_what_plainly_differs():
-    pairs = np.array([(n, n + 1) for n in range(5000)])
-    scores = np.float32([0.9] * 4999 + [0.2])
-    assert len(members(cluster(Links(5001, pairs, scores), 0.5, "average", 0.06))) == 2
+    # Uncapped, the pull of 400 mentions would be 0.06 * log(400) = 0.36.
+    pairs = np.stack(np.triu_indices(401, 1), axis=1)
+    scores = np.where(pairs[:, 1] == 400, 0.2, 0.9).astype(np.float32)
+    found = members(cluster(Links(401, pairs, scores), 0.5, "average", 0.06))
+    assert sorted(map(len, found)) == [1, 400]
 
 
 def test_documents_that_chains_connect_are_one_story():

@@ -4,12 +4,16 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from evcoref.linking import neighbours
-from evcoref.text.words import unit_rows
+from evcoref.linking.bags import bag_rows, unit_length
 
 
 @pytest.fixture(params=[10, 1000], ids=["index", "table"])
 def either_way(request, monkeypatch):
     monkeypatch.setattr(neighbours, "FEW", request.param)
+
+
+def unit_rows(bags):
+    return unit_length(bag_rows(bags))
 
 
 def unit(rows):

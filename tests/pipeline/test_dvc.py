@@ -53,7 +53,7 @@ def test_the_flow_runs_each_stage_as_a_task_and_leaves_a_bundle(finished):
     with sqlite3.connect(finished.root / "prefect/prefect.db") as database:
         assert database.execute("select state_type from flow_run").fetchall() == [("COMPLETED",)]
     assert re.findall(r"Task run '(\w+)' - Finished in state Completed", finished.log) == NAMES
-    assert Resolver.load(finished.root / "artifacts/model").judge
+    assert Resolver.load(finished.root / "artifacts/model").linker.judge
     assert (finished.root / "model_repository/evcoref/config.pbtxt").exists()
 
 

@@ -54,7 +54,7 @@ def test_variant_trains_exports_and_passes_parity(name, trained, data, tiny_mode
 
 def test_a_graph_that_differs_from_pytorch_stops_the_export(trained, tmp_path):
     models = Trained.load(trained.encoder)
-    calls = record_calls(models.encoder, None, models.backend())["support"]
+    calls = record_calls(models.encoder, None, models.backend())["pairs"]
     calls[-1][1]["logits"][0] += 0.01
     with pytest.raises(BundleError, match=r"differs from PyTorch by 0\.01"):
-        export_graph("support", models.graphs["support"].cpu(), calls, tmp_path)
+        export_graph("pairs", models.graphs["pairs"].cpu(), calls, tmp_path)

@@ -27,7 +27,9 @@ def sealed(folder, weights=b"\x08weights", name="fp32/encoder.onnx"):
     (folder / name).parent.mkdir(parents=True)
     (folder / name).write_bytes(weights)
     origin = {"data": {"sha256": "abc"}, "params": {"seed": 7}, "scores": {"dev": 50}}
-    write_manifest(folder, Manifest(precision="fp32", linking={}, graphs={}, **origin))
+    features = {"names": {}, "constants": {}}
+    manifest = Manifest(precision="fp32", linking={}, graphs={}, features=features, **origin)
+    write_manifest(folder, manifest)
     return folder
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from evcoref import Resolver
-from evcoref.linking import groups, neighbours
+from evcoref.linking import linker, neighbours
 from evcoref.linking.chains import Chains
 from evcoref.linking.clustering import Links
 from evcoref.runtime import spool
@@ -42,6 +42,16 @@ def test_a_copy_with_other_blanks_is_a_copy_and_one_with_other_mentions_is_not(r
     assert one == same != other
 
 
+def test_the_same_words_in_another_year_are_no_copy(resolver):
+    dates = "2019-03-04", "4 March 2019", "2021-03-04"
+    reports = [marked("A <fire> began.", date, language="en", date=date) for date in dates]
+    one, same_day, other_year = (encoded.key for encoded in resolver.read(reports))
+    assert one == same_day != other_year
+    # No score is above 1, so only copies are linked.
+    found = resolver.resolve(reports, "collection", threshold=1)
+    assert list(map(clusters, found)) == [["e1"], ["e1"], ["e2"]]
+
+
 def test_copies_are_separate_in_document_scope(resolver):
     one, other = resolver.resolve([TEST[0], TEST[0].replace(id="copy")])
     assert not set(clusters(one)) & set(clusters(other))
@@ -55,8 +65,8 @@ def test_a_collection_on_disk_gives_the_same_as_one_in_memory(resolver, monkeypa
 
 def test_with_indexes_order_still_plays_no_part(resolver, monkeypatch):
     monkeypatch.setattr(neighbours, "FEW", 4)
-    monkeypatch.setattr(groups, "SMALL_GROUP", 4)
-    monkeypatch.setattr(groups, "CANDIDATES", 4)
+    monkeypatch.setattr(linker, "SMALL_GROUP", 4)
+    monkeypatch.setattr(linker, "CANDIDATES", 4)
     expected = chains_of(resolver.resolve(TEST, "collection"))
     assert chains_of(resolver.resolve(TEST[::-1], "collection")) == expected
     assert max(map(len, expected)) > 2
