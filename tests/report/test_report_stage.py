@@ -52,6 +52,7 @@ def test_the_page_gives_the_run_s_scores_beside_the_baseline(trained, visit):
         for system in ("model", "same_lemma")
     ]
     row = page.locator("#headline tr", has_text="predicted").filter(has_text="collection")
+    row = row.filter(has_text="test")
     shown = [float(cell) for cell in row.locator("td:not(.name)").all_text_contents()]
     assert shown == pytest.approx([*expected, scores["triggers"]["f1"]], abs=0.051)
 
