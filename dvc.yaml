@@ -192,6 +192,7 @@ stages:
     - src/evcoref/encoder/mentions.py
     - src/evcoref/encoder/model.py
     - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -298,6 +299,7 @@ stages:
     - src/evcoref/encoder/mentions.py
     - src/evcoref/encoder/model.py
     - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -369,6 +371,7 @@ stages:
     - src/evcoref/encoder/mentions.py
     - src/evcoref/encoder/model.py
     - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -439,6 +442,7 @@ stages:
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -547,6 +551,7 @@ stages:
     - src/evcoref/encoder/mentions.py
     - src/evcoref/encoder/model.py
     - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -618,6 +623,7 @@ stages:
     - src/evcoref/encoder/mentions.py
     - src/evcoref/encoder/model.py
     - src/evcoref/encoder/pair_head.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -730,6 +736,7 @@ stages:
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
@@ -797,6 +804,7 @@ stages:
     - src/evcoref/encoder/batching.py
     - src/evcoref/encoder/encoding.py
     - src/evcoref/encoder/mentions.py
+    - src/evcoref/encoder/states.py
     - src/evcoref/encoder/tags.py
     - src/evcoref/encoder/triggers.py
     - src/evcoref/encoder/windows.py
