@@ -26,8 +26,10 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 # Pins what .venv has now. The CUDA libraries of torch vary by machine, and torch pins them itself.
+# Wheels of faiss after 1.15.1 need macOS 15.
 constraints: $(INSTALLED)
-	$(BIN)/pip freeze --exclude-editable | grep -viE '^(nvidia|cuda|triton==)' | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | grep -viE '^(nvidia|cuda|triton==)' | sed 's/+cpu$$//' \
+		| sed '/^faiss-cpu==/s/$$/; sys_platform != "darwin"\nfaiss-cpu==1.15.1; sys_platform == "darwin"/' > constraints.txt
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

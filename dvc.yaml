@@ -55,6 +55,7 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/dutch.py
@@ -82,6 +83,7 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - stages/__init__.py
     - stages/check_judge.py
     params:
@@ -102,6 +104,7 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/validation/check.py
     - src/evcoref/validation/report.py
     - src/evcoref/validation/run.py
@@ -152,6 +155,8 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
+    - src/evcoref/tether.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -231,6 +236,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -335,6 +341,8 @@ stages:
     - src/evcoref/runtime/limits.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
+    - src/evcoref/tether.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -407,6 +415,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -480,6 +489,8 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
+    - src/evcoref/tether.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -594,6 +605,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text
     - src/evcoref/training/losses.py
     - src/evcoref/training/position_embeddings.py
@@ -668,6 +680,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -770,6 +783,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/text/cleaning
     - src/evcoref/text/dates.py
     - src/evcoref/text/details.py
@@ -834,6 +848,7 @@ stages:
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
+    - src/evcoref/scratch.py
     - src/evcoref/serving/configs.py
     - src/evcoref/serving/protocol.py
     - src/evcoref/serving/repository.py

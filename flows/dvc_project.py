@@ -16,7 +16,7 @@ import psutil
 from evcoref.errors import EvcorefError
 from evcoref.locks import locked
 from evcoref.registry.errors import UnavailableError
-from flows.tether import tethered
+from evcoref.tether import tethered
 from stages import dvc_command
 
 log = logging.getLogger(__name__)

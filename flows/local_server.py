@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import httpx
 
 from evcoref.errors import ServerError
-from flows.tether import tethered
+from evcoref.tether import tethered
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 600
@@ -34,9 +34,6 @@ def local_server(port: int, settings: Mapping[str, str] | None = None) -> Iterat
         "PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": (
             "prefect.server.concurrency.lease_storage.filesystem"
         ),
-        # Or any web page that is open on this machine could start runs.
-        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": origin,
-        "PREFECT_SERVER_API_CSRF_PROTECTION_ENABLED": "true",
     }
     environment = {**defaults, **os.environ, **(settings or {}), "PREFECT_API_URL": f"{origin}/api"}
     start = ["prefect", "server", "start", "--host", _HOST, "--port", str(port)]

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +9,7 @@ from evcoref.errors import ConfigError, InputError
 from evcoref.files import is_litter, replacing, write_text
 from evcoref.registry.folder import Folder, tag_of
 from evcoref.registry.store import Store, stays_inside
+from evcoref.scratch import remove_abandoned
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ def sync(source: Store, folder: Path) -> None:
     record |= dict.fromkeys(due)
     write_text(folder / RECORD, json.dumps(record))
     try:
-        for partial in list(folder.rglob(".*.partial")):
-            shutil.rmtree(partial)
+        for parent in {(folder / key).parent for key in (*gone, *due)}:
+            remove_abandoned(parent)
         for key in gone:
             _remove(folder, key)
             del record[key]

@@ -40,6 +40,8 @@ services:
   triton:
     <<: *service
     build: {context: .., dockerfile: infra/images/triton.Dockerfile}
+    # NVIDIA's wheel is for x86_64 only. An arm64 host emulates it.
+    platform: linux/amd64
     ports: [127.0.0.1:8001:8001, 127.0.0.1:8002:8002]
     volumes: [models:/models]
     shm_size: 1g

@@ -4,7 +4,7 @@ set -eu
 key=$(python3 -c 'from pathlib import Path
 from evcoref.serving.keys import find_key, make_key
 print(find_key(Path("/models")) or make_key(Path("/models")))')
-nobodys=$(python3 -c 'import secrets; print(secrets.token_hex())')
+unsendable=$(python3 -c 'from evcoref.serving.keys import UNSENDABLE_KEY; print(UNSENDABLE_KEY)')
 
 # A staged version that cannot load must not keep the live one from starting.
 exec tritonserver --model-repository=/models --disable-auto-complete-config \
@@ -12,4 +12,4 @@ exec tritonserver --model-repository=/models --disable-auto-complete-config \
     --allow-http=false --allow-sagemaker=false --allow-vertex-ai=false \
     --metrics-config=summary_latencies=true \
     --grpc-restricted-protocol="model-repository:key=$key" \
-    --grpc-restricted-protocol="shared-memory,trace,logging:key=$nobodys"
+    --grpc-restricted-protocol="shared-memory,trace,logging:key=$unsendable"

@@ -1,5 +1,6 @@
 """The mistakes that a user can mend. Each message names the place, the cause and the remedy."""
 
+import errno
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ _MODULES = {
     "pipeline": "dask distributed dvc prefect prefect_dask",
 }
 _EXTRAS = {module: extra for extra, modules in _MODULES.items() for module in modules.split()}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class EvcorefError(Exception):
@@ -51,6 +53,25 @@ class ServerError(EvcorefError):
 
 class ExtraError(EvcorefError, ImportError):
     """A library that comes with one of evcoref's extras is not installed."""
+
+
+class FullDiskError(OSError):
+    """A write failed for lack of space."""
+
+
+@contextmanager
+def naming_full_disk(place: object) -> Iterator[None]:
+    """Say that it is `place` that has no room: the system's error for a write names no file.
+
+    Where these blocks are nested, the innermost names the place.
+    """
+    try:
+        yield
+    except OSError as error:
+        if isinstance(error, FullDiskError) or error.errno not in _NO_ROOM:
+            raise
+        message = f"{place}: {error.strerror}. Make room there, or write somewhere else."
+        raise FullDiskError(error.errno, message) from None
 
 
 @contextmanager

@@ -1,14 +1,15 @@
 """Reading users' files, and replacing outputs only once they are whole."""
 
 import logging
-import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-from evcoref.errors import InputError
+from evcoref.errors import InputError, naming_full_disk
+from evcoref.scratch import remove_abandoned, scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -96,22 +97,24 @@ def is_litter(parts: Iterable[str]) -> bool:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to make a file or folder at. It takes `target`'s place if nothing is raised."""
-    if target.is_char_device() or target.is_fifo():  # Such as /dev/null: not ours to replace.
-        yield target
-        return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    staging = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    staging.mkdir(exist_ok=True)
-    try:
-        yield staging / target.name
-        if target.is_dir():
-            target.rename(staging / f"{target.name}.old")
-        elif target.exists():
-            shutil.copymode(target, staging / target.name)  # A private file stays private.
-        (staging / target.name).replace(target)
-    finally:
-        shutil.rmtree(staging)
+    with naming_full_disk(target):
+        if target.is_char_device() or target.is_fifo():  # Such as /dev/null: not ours to replace.
+            yield target
+            return
+        target = target.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_once(target.parent)
+        with scratch_folder(target.parent) as staging:
+            yield staging / target.name
+            if target.is_dir():
+                target.rename(staging / f"{target.name}.old")
+            elif target.exists():
+                shutil.copymode(target, staging / target.name)  # A private file stays private.
+            (staging / target.name).replace(target)
+
+
+# A process that writes many files to one folder would otherwise list that folder for each.
+_remove_abandoned_once = cache(remove_abandoned)
 
 
 def write_text(target: Path, text: str) -> None:

@@ -1,26 +1,25 @@
-"""One process at a time. The lock goes with its holder, however that ends."""
+"""Taking turns with other processes."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
-def locked(file: Path, job: str) -> Iterator[int]:
-    import fcntl  # Windows lacks it, and needs it only to serve or to keep a registry.
-
-    file.parent.mkdir(parents=True, exist_ok=True)
-    lock = os.open(file, os.O_RDWR | os.O_CREAT, 0o666)
+def locked(file: Path, job: str) -> Iterator[None]:
+    """Hold a `FileLock`. If another process has it, tell the user what this one waits for."""
+    lock = FileLock(file)
     try:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.info("Waiting for another process that is %s.", job)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield lock
+        lock.acquire(blocking=False)
+    except Timeout:
+        log.info("Waiting for another process that is %s.", job)
+        lock.acquire()
+    try:
+        yield
     finally:
-        os.close(lock)
+        lock.release()

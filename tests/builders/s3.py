@@ -12,7 +12,7 @@ import boto3
 import pytest
 from botocore.exceptions import BotoCoreError, ClientError
 
-from flows.tether import tethered
+from evcoref.tether import tethered
 
 
 @contextmanager

@@ -67,7 +67,7 @@ def until(found, process, log):
 
 def stop_a_writing_worker(folder):
     """A worker that is stopped half way through a result, if there is one now."""
-    for staging in folder.glob(".*.backfill/*/.*.out.*.partial"):
+    for staging in folder.glob(".*.backfill/*/.*.partial"):
         worker = psutil.Process(int(staging.name.split(".")[-2]))
         worker.suspend()
         while worker.status() != psutil.STATUS_STOPPED:

@@ -9,10 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from evcoref.registry.errors import UnavailableError
+from evcoref.tether import tethered
 from flows.dvc_project import StageError, dvc, exclusive, run_stage
 from flows.serve import main
 from flows.settings import SETTINGS, Settings, read_settings
-from flows.tether import tethered
 from tests.builders.project import ROOT
 
 
@@ -56,12 +56,9 @@ def test_a_failed_stage_is_final_and_its_output_shows_no_password(project):
 
 
 def test_a_silent_child_and_its_own_child_end_with_a_killed_parent():
-    script = """from flows.tether import tethered
+    script = """from evcoref.tether import tethered
 with tethered(["sh", "-c", "sleep 3000 & echo started; wait"]) as child: child.wait()"""
-    variables = os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, env=variables
-    ) as parent:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         assert parent.stdout.readline() == b"started\n"
         parent.kill()
         assert parent.communicate(timeout=300)[0] == b""  # The pipe closes with its last writer.
@@ -85,3 +82,21 @@ def test_a_mistake_in_the_settings_is_named(tmp_path, text, message):
     (tmp_path / "settings.yaml").write_text(text)
     done = CliRunner().invoke(main, ["--settings", str(tmp_path / "settings.yaml"), "--port", "0"])
     assert done.exit_code == 1 and f"settings.yaml: {message}" in done.stderr
+
+
+def test_the_temporary_prefect_server_takes_no_calls_from_web_pages(tmp_path):
+    script = """import flows, httpx
+from prefect.client.orchestration import get_client
+with get_client(sync_client=True) as prefect:
+    assert prefect.read_flows() == []
+    page = httpx.Client(base_url=str(prefect.api_url), headers={"Origin": "https://news.example"},
+                        trust_env=False, timeout=120)
+    print(page.get("health").headers.get("access-control-allow-origin"))
+    print(page.post("flows/filter").status_code)"""
+    variables = {
+        **{name: value for name, value in os.environ.items() if "PREFECT" not in name},
+        "PREFECT_HOME": str(tmp_path),
+        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "300",
+    }
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=variables)
+    assert printed.split() == [b"None", b"403"]

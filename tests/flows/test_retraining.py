@@ -20,7 +20,7 @@ from evcoref.registry.release import release
 from evcoref.serving import repository
 from evcoref.serving.rollout import Rollout
 from evcoref.serving.server import serve
-from flows.tether import tethered
+from evcoref.tether import tethered
 from tests.builders.params import tiny_sections
 from tests.builders.prefect import prefect_server
 from tests.builders.project import ROOT, Project

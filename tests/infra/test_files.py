@@ -11,7 +11,7 @@ import click
 import pytest
 import yaml
 
-from evcoref.serving.command import furnish
+from evcoref.serving.command import link_run_folder
 from evcoref.serving.environment import triton_folder
 from flows.settings import Settings
 from tests.builders.project import ROOT
@@ -75,7 +75,9 @@ def test_prefect_knows_every_setting():
 
 def test_triton_knows_the_options_for_nvidias_container(triton, tmp_path):
     program = triton_folder(triton) / "bin/tritonserver"
-    done = subprocess.run([program, "--help"], env=furnish(tmp_path, triton), capture_output=True)
+    done = subprocess.run(
+        [program, "--help"], env=link_run_folder(tmp_path, triton), capture_output=True
+    )
     used = set(re.findall(rb"--[a-z-]+", (ROOT / "infra/start-triton-gpu.sh").read_bytes()))
     assert used and used <= set(re.findall(rb"--[a-z-]+", done.stdout + done.stderr))
 
@@ -89,6 +91,12 @@ def test_compose_refuses_to_start_without_both_passwords(tool, given):
 def test_compose_publishes_ports_on_loopback_only(compose):
     ports = [port for service in compose["services"].values() for port in service.get("ports", ())]
     assert {port.get("host_ip") for port in ports} == {"127.0.0.1"}
+
+
+def test_tritons_image_is_built_and_run_for_x86_on_any_host(compose, manifests):
+    assert compose["services"]["triton"]["platform"] == "linux/amd64"
+    (triton,) = [pod for pod in pods(manifests) if pod["containers"][0]["name"] == "triton"]
+    assert triton["nodeSelector"] == {"kubernetes.io/arch": "amd64"}
 
 
 def test_compose_gives_the_flow_and_the_command_line_one_registry_and_server(compose):

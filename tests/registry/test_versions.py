@@ -8,6 +8,7 @@ import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -234,3 +235,34 @@ def test_only_an_outage_counts_as_passing(s3, tmp_path, monkeypatch):
         monkeypatch.undo()
     with pytest.raises(UnavailableError):
         stopped.read("key")
+
+
+@pytest.fixture
+def as_amazon(s3):
+    """A store whose calls of the named kinds get the 403 that Amazon's documentation gives."""
+
+    def deny(*operations):
+        store = open_store(f"s3://{new_bucket(s3)}/registry")
+        store.swap("live.json.old", None, b"kept")
+
+        def forbid(**_):
+            error = {"Error": {"Code": "AccessDenied"}, "ResponseMetadata": {"HTTPStatusCode": 403}}
+            return SimpleNamespace(status_code=403), error
+
+        for operation in operations:
+            store._s3.meta.events.register(f"before-call.s3.{operation}", forbid)
+        return store
+
+    return deny
+
+
+def test_a_403_means_missing_only_if_a_listing_lacks_the_key(as_amazon):
+    store = as_amazon("GetObject")
+    assert store.read("live.json") is None
+    with pytest.raises(RegistryError, match="AccessDenied"):
+        store.read("live.json.old")
+
+
+def test_a_403_without_the_right_to_list_names_that_right(as_amazon):
+    with pytest.raises(RegistryError, match=r"live\.json: .* s3:ListBucket"):
+        as_amazon("GetObject", "ListObjectsV2").read("live.json")

@@ -43,6 +43,21 @@ def test_a_gpu_build_runs_fp32_on_cuda_if_that_starts(
     assert set(opened) == {expected}
 
 
+def test_cudas_libraries_are_loaded_first_and_their_complaints_stay_out_of_the_results(
+    bundle, monkeypatch, capsys
+):
+    class Session(onnxruntime.InferenceSession):
+        def __init__(self, file, options, providers, **others):
+            print("no GPU")
+            super().__init__(file, options, [CPU], **others)
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("no cuDNN"))
+    open_backend(bundle, read_manifest(bundle))
+    assert capsys.readouterr() == ("", "no cuDNN\nno GPU\n")
+
+
 def test_a_variable_sets_the_number_of_threads(monkeypatch):
     monkeypatch.setenv("EVCOREF_THREADS", "3")
     assert usable_cores() == 3

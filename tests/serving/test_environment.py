@@ -25,7 +25,7 @@ def installs(cache, monkeypatch):
     """The folders installed into, by a stand-in for pip."""
     folders = []
 
-    def install(folder, packages, lock):
+    def install(folder, packages):
         folder.mkdir()
         folders.append(folder)
         sleep(0.2)
@@ -47,6 +47,21 @@ def test_a_scipy_that_needs_numpy_2_is_not_pinned(monkeypatch):
     )
     (scipy,) = [line for line in environment.requirements() if line.startswith("scipy")]
     assert scipy.startswith("scipy>=")
+
+
+def test_with_onnxruntime_gpu_triton_gets_the_cpu_build_of_that_version(monkeypatch, tmp_path):
+    (tmp_path / "METADATA").write_text("Name: onnxruntime-gpu\nVersion: 1.99.0\n")
+    real = metadata.Distribution.from_name
+
+    def from_name(name):
+        if name == "onnxruntime":
+            raise metadata.PackageNotFoundError(name)
+        return metadata.PathDistribution(tmp_path) if name == "onnxruntime-gpu" else real(name)
+
+    monkeypatch.setattr(metadata.Distribution, "from_name", from_name)
+    assert [line for line in environment.requirements() if "onnx" in line] == [
+        "onnxruntime==1.99.0"
+    ]
 
 
 def test_other_versions_get_another_environment(installs, monkeypatch):
@@ -125,4 +140,4 @@ def test_a_missing_libpython_names_the_remedy(triton, tmp_path):
     fake.write_bytes(real.read_bytes().replace(b"libpython3.", b"libpython9."))
     fake.chmod(0o755)
     with pytest.raises(ServerError, match="apt install libpython"):
-        command.furnish(tmp_path, tmp_path / "env")
+        command.link_run_folder(tmp_path, tmp_path / "env")

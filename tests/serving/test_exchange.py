@@ -13,6 +13,13 @@ from evcoref.serving.exchange import Answer, Exchange
 
 DOWN = InferenceServerException("Connection refused", "StatusCode.UNAVAILABLE")
 GONE = InferenceServerException("Request for unknown model: 'evcoref_v1'", "StatusCode.NOT_FOUND")
+UNLOADED = InferenceServerException(
+    "Request for unknown model: 'evcoref' has no available versions", "StatusCode.NOT_FOUND"
+)
+EMPTY = InferenceServerException(
+    "Request for unknown model: 'evcoref' is not found", "StatusCode.NOT_FOUND"
+)
+DROPPED = InferenceServerException("Stream removed (Socket closed)", "StatusCode.UNAVAILABLE")
 
 
 @pytest.fixture
@@ -56,6 +63,26 @@ def test_retries_are_bounded(play):
     with pytest.raises(ServerError, match="cannot reach the server at host:1"):
         play([DOWN] * 100)
     assert len(play.calls) == 4
+
+
+def test_a_slow_stop_leaves_all_the_retries_for_the_start(play):
+    assert play([UNLOADED] * 3 + [DOWN] * 3 + [5]).version == 5
+
+
+def test_a_server_that_never_had_a_model_is_not_waited_for(play):
+    with pytest.raises(ServerError, match="roll one out"):
+        play([EMPTY, 1])
+
+
+def test_a_request_during_which_the_server_went_down_twice_is_not_sent_again(play):
+    with pytest.raises(ServerError, match="went down during the request"):
+        play([DROPPED, DOWN, DROPPED, 1])
+
+
+def test_a_server_that_went_down_and_stays_down_is_not_blamed_on_the_address(play):
+    with pytest.raises(ServerError, match="went down during the request") as caught:
+        play([DROPPED] + [DOWN] * 100)
+    assert "TLS" not in str(caught.value)
 
 
 def test_the_deadline_covers_the_retries(play):

@@ -61,7 +61,7 @@ def test_each_graph_has_a_native_gpu_model_that_fits_it(bundle, tmp_path, device
     assert set(configs) == {f"evcoref_v7_{file.stem}" for file in bundle.glob("fp32/*.onnx")}
     assert len(list(tmp_path.rglob("*.onnx"))) == len(configs)
 
-    faster = set()
+    assert {"evcoref_v7_encoder", "evcoref_v7_judge"} < set(configs)
     for name, config in configs.items():
         graph = onnx.load(tmp_path / name / "7/model.onnx").graph
         assert (config.backend, config.max_batch_size) == ("onnxruntime", 0)
@@ -71,12 +71,14 @@ def test_each_graph_has_a_native_gpu_model_that_fits_it(bundle, tmp_path, device
             for t in (*graph.input, *graph.output)
             for kind in [t.type.tensor_type]
         ]
-        if any(weight.data_type == onnx.TensorProto.FLOAT16 for weight in graph.initializer):
-            faster.add((name, "cuda"))
-        for accelerator in config.optimization.execution_accelerators.gpu_execution_accelerator:
-            assert accelerator.parameters["precision_mode"] == "FP16"
-            faster.add((name, accelerator.name))
-    assert faster == {("evcoref_v7_encoder", device), ("evcoref_v7_judge", device)}
+        accelerators = config.optimization.execution_accelerators.gpu_execution_accelerator
+        is_half = any(weight.data_type == onnx.TensorProto.FLOAT16 for weight in graph.initializer)
+        is_transformer = name in ("evcoref_v7_encoder", "evcoref_v7_judge")
+        assert is_half == is_transformer
+        # TensorRT 11 takes no precision parameter: it follows the graph.
+        assert [(a.name, dict(a.parameters)) for a in accelerators] == (
+            [("tensorrt", {})] if is_transformer and device == "tensorrt" else []
+        )
 
 
 @pytest.fixture(scope="module")

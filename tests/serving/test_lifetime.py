@@ -4,10 +4,13 @@ import json
 import os
 import signal
 import socket
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from time import sleep
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -46,7 +49,7 @@ def test_ctrl_c_stops_a_busy_server_and_its_client_hears_why(command, articles):
         while stub.cpu_times().user < idle + 0.5:
             sleep(0.05)
         os.killpg(command.process.pid, signal.SIGINT)
-        with pytest.raises(ServerError, match="cannot reach"):
+        with pytest.raises(ServerError, match=r"went down during the request|is stopping"):
             call.result()
     os.killpg(command.process.pid, signal.SIGINT)
     assert command.process.wait() == 0
@@ -60,6 +63,22 @@ def test_nothing_outlives_a_killed_command(command):
         if not command.leftovers():
             break
         sleep(0.1)
+    assert command.leftovers() == []
+
+
+def test_the_next_server_removes_the_files_of_one_killed_with_all_its_processes(
+    command, bundle, monkeypatch
+):
+    everything = [psutil.Process(command.process.pid), *command.children]
+    for signal_number in (signal.SIGSTOP, signal.SIGKILL):
+        for process in everything:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal_number)
+    command.process.wait()
+    assert any(command.temporary.iterdir())
+    monkeypatch.setattr(tempfile, "tempdir", str(command.temporary))
+    with serve(bundle):
+        pass
     assert command.leftovers() == []
 
 

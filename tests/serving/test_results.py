@@ -18,6 +18,7 @@ from evcoref.cli import main
 from evcoref.corpora import jsonl
 from evcoref.errors import InputError
 from evcoref.serving.client import AsyncClient
+from evcoref.serving.keys import UNSENDABLE_KEY
 
 
 @pytest.fixture(scope="module")
@@ -130,4 +131,14 @@ def test_a_client_cannot_control_the_server(server):
         ):
             with pytest.raises(InferenceServerException, match="restricted"):
                 call()
+        assert triton.is_model_ready("evcoref")
+
+
+def test_a_server_without_a_repository_has_no_key_that_works(server):
+    """The one on its command line is too long to send."""
+    headers = {"triton-grpc-protocol-key": UNSENDABLE_KEY}
+    with grpc.InferenceServerClient(server.address) as triton:
+        for call in (triton.get_log_settings, triton.get_model_repository_index):
+            with pytest.raises(InferenceServerException, match=r"RESOURCE_EXHAUSTED.*metadata"):
+                call(headers)
         assert triton.is_model_ready("evcoref")

@@ -74,6 +74,25 @@ def test_no_port_is_open_to_the_network(resumed):
     assert {host for step in steps for host in step["listens"]} <= {"127.0.0.1", "::1"}
 
 
+def test_the_processes_end_when_the_one_that_launched_them_is_killed(tmp_path):
+    (tmp_path / "wait.py").write_text("import time\nprint('started', flush=True)\ntime.sleep(3000)")
+    script = "from evcoref.training.processes import launch; launch(2, ['wait.py'])"
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=tmp_path, stdout=subprocess.PIPE
+    ) as parent:
+        assert b"started" in parent.stdout.readline()
+        parent.kill()
+        parent.communicate(timeout=300)  # The pipe closes with its last writer.
+
+
+def test_training_runs_on_the_cpu_where_accelerate_would_choose_mps():
+    script = """import accelerate.state
+from evcoref.training.processes import join
+accelerate.state.get_torch_accelerator_backend = lambda: ("mps", 1)
+print(join().device)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "cpu\n"
+
+
 def test_the_encoders_stage_trains_on_two_processes(tmp_path, tiny_model):
     profile = shrunk(shipped_params()["sample"], tiny_model("bert"), tiny_model("bert"))
     params = {"profile": "sample", "corpus": "data", "sample": profile}

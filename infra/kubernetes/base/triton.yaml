@@ -24,6 +24,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
+      nodeSelector: {kubernetes.io/arch: amd64}
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from evcoref.serving.deployment import DEVICES, Device, open_rollout
 if TYPE_CHECKING:
     from evcoref.registry.records import Pointer
     from evcoref.registry.registry import Registry
+    from evcoref.serving.rollout import Rollout
     from evcoref.serving.tls import Tls
 
 log = logging.getLogger(__name__)
@@ -38,8 +40,23 @@ _location = _option(
 _number = click.argument("number", type=click.IntRange(1), required=False)
 
 
+@dataclass(frozen=True)
+class _State:
+    """What `promote` and `rollback` start from."""
+
+    pointer: "Pointer"
+    server: "Rollout | None"
+    if_live: int | None
+
+    def check_live(self) -> None:
+        from evcoref.registry.errors import ConflictError
+
+        if self.if_live not in (None, self.pointer.live or 0):
+            raise ConflictError(f"the live version is {self.pointer.live}, so nothing was changed.")
+
+
 def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
-    """Makes a command of a function from the pointer as it is to the pointer as it should be."""
+    """Make a command of `change`, which takes the current `_State` and returns the new pointer."""
 
     @_location
     @click.option("--reason", default="", help="For the history.")
@@ -65,7 +82,6 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
         tls: "Tls | None",
         **arguments: Any,
     ) -> None:
-        from evcoref.registry.errors import ConflictError
         from evcoref.registry.release import release
 
         rollout = None
@@ -73,10 +89,9 @@ def _moves_the_pointer(change: Callable[..., "Pointer"]) -> Command:
             rollout = open_rollout(server, repository, tls, device, instances)
         elif server or repository:
             raise click.UsageError("--server and --repository go together.")
-        old = (opened := _open(location)).pointer()
-        if if_live not in (None, old.live or 0):
-            raise ConflictError(f"the live version is {old.live}, so nothing was changed.")
-        new = change(old, **arguments)
+        opened = _open(location)
+        old = opened.pointer()
+        new = change(_State(old, rollout, if_live), **arguments)
         release(opened, old, new, rollout)
         log.info("Version %d is live%s.", new.live, f" on {server}" if server else "")
         if not server:
@@ -101,10 +116,11 @@ def list_versions(location: str) -> None:
     opened = _open(location)
     pointer = opened.pointer()
     states: dict[int | None, str] = {d.version: d.outcome for d in opened.decisions()}
-    left = None
+    previous = None
     for move in pointer.history:
-        states[left] = "rolled back" if move.action == "rollback" else "replaced"
-        states[left := move.version] = "live"
+        states[previous] = "rolled back" if move.action == "rollback" else "replaced"
+        states[move.version] = "live"
+        previous = move.version
     row = "{:>7}  {:<11}  {:<16}  {:<12}  {:>8}  {:>10}\n".format
     lines = [row("version", "state", "published (UTC)", "digest", "document", "collection")]
     for version in opened.versions():
@@ -185,15 +201,29 @@ def pull(number: int | None, location: str, out: Path) -> None:
 @registry.command()
 @click.argument("number", type=click.IntRange(1))
 @_moves_the_pointer
-def promote(pointer: "Pointer", number: int, reason: str) -> "Pointer":
+def promote(state: _State, number: int, reason: str) -> "Pointer":
     """Make a version live, if it loads and passes a smoke test."""
+    state.check_live()
+    pointer = state.pointer
     return pointer if number == pointer.live else pointer.promoted(number, reason)
 
 
 @registry.command()
 @_moves_the_pointer
-def rollback(pointer: "Pointer", reason: str) -> "Pointer":
-    """Go back to the version that was live before this one."""
+def rollback(state: _State, reason: str) -> "Pointer":
+    """Go back to the version that was live before this one.
+
+    If the last rollback has not reached --server, this finishes that one instead.
+    """
+    from evcoref.registry.release import is_unfinished_rollback
+
+    pointer = state.pointer
+    if state.server and is_unfinished_rollback(pointer, state.server):
+        rolled_back = pointer.history[-2].version
+        if state.if_live in (None, rolled_back):
+            log.info("Finishing the rollback of version %d. Repeat to go further.", rolled_back)
+            return pointer
+    state.check_live()
     return pointer.rolled_back(reason)
 
 

@@ -19,7 +19,8 @@ instances_option = click.option(
     "--instances",
     metavar="N",
     type=click.IntRange(1),
-    help="Processes that resolve requests for --model. The default is 1, or 4 for a GPU.",
+    help="Processes that resolve requests. The default is 1, or 4 for a GPU. A promotion keeps "
+    "the number that the server was started with.",
 )
 
 

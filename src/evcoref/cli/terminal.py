@@ -8,7 +8,14 @@ from pathlib import Path
 
 import click
 
-from evcoref.errors import BundleError, EvcorefError, ExtraError, ServerError, naming_extras
+from evcoref.errors import (
+    BundleError,
+    EvcorefError,
+    ExtraError,
+    ServerError,
+    naming_extras,
+    naming_full_disk,
+)
 from evcoref.files import replacing
 
 # 1 is bad input or parameters, and 2 is click's for a bad command line.
@@ -45,10 +52,11 @@ def plain_messages() -> Iterator[None]:
 
 
 def emit(texts: Iterable[str], out: Path | None) -> None:
-    """Always UTF-8, whatever the locale."""
+    """Write to `out`, or to standard output if it is None. Always in UTF-8."""
     if out is None:
-        for text in texts:
-            click.echo(text.encode(), nl=False)
+        with naming_full_disk("standard output"):
+            for text in texts:
+                click.echo(text.encode(), nl=False)
         return
     with replacing(out) as path, path.open("wb") as file:
         file.writelines(text.encode() for text in texts)

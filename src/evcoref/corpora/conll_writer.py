@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, pairwise
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 
 from evcoref.corpora.conll_labels import Mark, Token, bracket_marks
-from evcoref.errors import InputError
+from evcoref.errors import InputError, naming_full_disk
 from evcoref.schema.document import Document, Scope
 
 WORD = re.compile(r"\S+")
@@ -21,7 +21,7 @@ def to_conll(documents: Iterable[Document], scope: Scope = "collection") -> Iter
     discontinuous they are CLIN26's, which can say so. Until that is known, documents wait on disk.
     """
     gaps, numbers = False, defaultdict[str, int](count().__next__)
-    with TemporaryFile() as waiting:
+    with naming_full_disk(gettempdir()), TemporaryFile() as waiting:
         for document in documents:
             gaps |= any(len(mention.pieces) > 1 for mention in document.mentions or ())
             waiting.write(f"{document.to_json()}\n".encode())

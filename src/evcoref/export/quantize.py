@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from onnx import helper, numpy_helper
 
 from evcoref.export.editing import Builder, bias_additions, is_matrix, weight_products
 from evcoref.runtime.backend import Arrays, OnnxGraph
+from evcoref.scratch import temporary_folder
 from evcoref.text.tokens import Floats, Ints
 
 _COPIES = 16
@@ -55,7 +55,7 @@ def observe(model: onnx.ModelProto, calls: Iterable[Arrays]) -> dict[str, Channe
     """Run the graph on `calls`, and gather statistics of each weight product's input."""
     names = list(dict.fromkeys(node.input[0] for node in weight_products(model.graph)))
     outputs = len(model.graph.output)
-    with TemporaryDirectory() as folder:
+    with temporary_folder() as folder:
         model.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
         onnx.save(model, file := Path(folder, "observed.onnx"))
         del model.graph.output[outputs:]

@@ -3,11 +3,12 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from evcoref.files import is_litter, replacing
 from evcoref.locks import locked
+from evcoref.scratch import remove_abandoned
 
 
 class Folder:
@@ -47,8 +48,13 @@ class Folder:
     def download(self, key: str, file: Path) -> None:
         shutil.copyfile(self.root / key, file)
 
-    def _writing(self) -> AbstractContextManager[int]:
-        return locked(self.root / ".lock", f"writing to {self.root}")
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Keep other writers out, and remove the partial files of any that was killed."""
+        with locked(self.root / ".lock", f"writing to {self.root}"):
+            for folder in (self.root, *self.root.glob("[!.]*/")):
+                remove_abandoned(folder)
+            yield
 
 
 def tag_of(file: Path) -> str:

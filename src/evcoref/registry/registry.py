@@ -12,7 +12,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -24,6 +23,7 @@ from evcoref.registry.records import FORMAT, Decision, Pointer, Version
 from evcoref.registry.sealed import describe
 from evcoref.registry.store import Store
 from evcoref.runtime.bundle.manifest import digest, is_replaceable
+from evcoref.scratch import temporary_folder
 
 _MARK, _POINTER = "registry.json", "live.json"
 R = TypeVar("R", bound=BaseModel)
@@ -95,9 +95,10 @@ class Registry:
 
     @contextmanager
     def pulled(self, number: int) -> Iterator[Path]:
-        with TemporaryDirectory(prefix="evcoref-pull-") as folder:
-            self.pull(number, Path(folder, "model"))
-            yield Path(folder, "model")
+        """A version's bundle in a temporary folder."""
+        with temporary_folder() as folder:
+            self.pull(number, folder / "model")
+            yield folder / "model"
 
     def attachment(self, number: int, name: str) -> bytes | None:
         sha256 = self.version(number).attachments.get(name)

@@ -17,10 +17,15 @@ if TYPE_CHECKING:
 
 
 def release(registry: Registry, old: Pointer, new: Pointer, server: "Rollout | None") -> None:
-    """Raises UnfitError or ConflictError with the pointer and the traffic as they were."""
+    """Move the pointer from `old` to `new`, and the server with it.
+
+    After UnfitError or ConflictError, the pointer and the traffic are as they were.
+    """
     assert new.live is not None
     try:
         _try_out(registry, new.live, server)
+        if server:
+            server.note_move(len(new.history))
         registry.move(old, new)
     except (UnfitError, ConflictError) as error:
         if server:
@@ -35,20 +40,32 @@ def release(registry: Registry, old: Pointer, new: Pointer, server: "Rollout | N
 def follow(registry: Registry, server: "Rollout") -> None:
     """Bring the server to the version that the pointer names, even if that moves meanwhile."""
     try:
-        while (wanted := (pointer := registry.pointer()).live) not in (None, now := server.live()):
-            assert wanted is not None
+        while True:
+            pointer, replaced = registry.pointer(), server.live()
+            wanted = pointer.live
+            if wanted is None or wanted == replaced:
+                break
             with registry.pulled(wanted) as bundle:
                 server.stage(bundle, wanted)
             server.activate(wanted)
             # The one just replaced stays, for clients that are midway through a long input.
             for number in {*range(wanted), *(move.version for move in pointer.history)}:
-                if number not in (wanted, now, registry.pointer().live):
+                if number not in (wanted, replaced, registry.pointer().live):
                     server.discard(number)
+        server.clear_move(len(pointer.history))
     except ServerError as error:
         raise UnavailableError(f"the server does not follow the registry: {error}") from None
 
 
+def is_unfinished_rollback(pointer: Pointer, server: "Rollout") -> bool:
+    """Whether the last move is a rollback that has not reached this server, or was killed."""
+    if not pointer.history or pointer.history[-1].action != "rollback":
+        return False
+    return server.noted_move() == len(pointer.history) or server.live() != pointer.live
+
+
 def _try_out(registry: Registry, number: int, server: "Rollout | None") -> None:
+    """Smoke-test a version in this process and, if there is a server, beside its live version."""
     with registry.pulled(number) as bundle:
         smoke = SmokeTest(bundle)
         if server is None:
@@ -62,7 +79,7 @@ def _try_out(registry: Registry, number: int, server: "Rollout | None") -> None:
 
 
 def _withdraw(registry: Registry, number: int, server: "Rollout", cause: Exception) -> None:
-    """A server that cannot do even this is itself at fault, and the version is not to blame."""
+    """Discard a version that did not go live. If that fails too, the server is at fault."""
     try:
         if number != registry.pointer().live:
             server.discard(number)

@@ -19,6 +19,10 @@ _NETWORK = (
 )
 _RACE_LOST, _RACE_UNDECIDED = 412, 409
 _TRY_LATER = {408, _RACE_UNDECIDED, 429, 500, 502, 503, 504}
+_PERMISSIONS = (
+    "The credentials need s3:GetObject and s3:ListBucket on this location, and s3:PutObject to "
+    "write. Without s3:ListBucket, S3 gives this answer for a missing key too."
+)
 
 
 class Bucket:
@@ -76,22 +80,41 @@ class Bucket:
                 found = self._s3.get_object(Bucket=self._name, Key=self._prefix + key)
             except self._s3.exceptions.NoSuchKey:
                 return None, None
+            except exceptions.ClientError as error:
+                if _code(error) == "AccessDenied" and self._is_missing(key):
+                    return None, None
+                raise
             return found["Body"].read(), found["ETag"]
+
+    def _is_missing(self, key: str) -> bool:
+        """Find out by listing whether a key that S3 refused to give exists.
+
+        To a caller that may not list the whole bucket, Amazon answers 403 for a missing key too.
+        Such a caller may still be allowed to list our prefix.
+        """
+        name = self._prefix + key
+        listed = self._s3.list_objects_v2(Bucket=self._name, Prefix=name, MaxKeys=1)
+        return name not in [item["Key"] for item in listed.get("Contents", ())]
 
     @contextmanager
     def _explained(self, key: str = "") -> Iterator[None]:
-        """Only the kind of failure is passed on: boto3's own words may quote keys and addresses."""
+        """Turn boto3's errors into ours, without its messages, which may quote credentials."""
         place = f"{self}/{key}".removesuffix("/")
         remedy = "Check the location, AWS_ENDPOINT_URL and the AWS credentials."
         try:
             yield
         except exceptions.ClientError as error:
             kind = UnavailableError if _status(error) in _TRY_LATER else RegistryError
-            code = error.response.get("Error", {}).get("Code")
-            raise kind(f"{place}: S3 answered {code}. {remedy}") from None
+            if _code(error) == "AccessDenied":
+                remedy = _PERMISSIONS
+            raise kind(f"{place}: S3 answered {_code(error)}. {remedy}") from None
         except (exceptions.BotoCoreError, Boto3Error, ValueError) as error:
             kind = UnavailableError if isinstance(error, _NETWORK) else RegistryError
             raise kind(f"{place}: cannot use S3 ({type(error).__name__}). {remedy}") from None
+
+
+def _code(error: exceptions.ClientError) -> str | None:
+    return error.response.get("Error", {}).get("Code")
 
 
 def _status(error: exceptions.ClientError) -> int:

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -80,7 +82,7 @@ class OnnxBackend(Backend):
         return self._sessions[graph, threads](arrays)
 
     def _open(self, graph: str, threads: int) -> "OnnxGraph":
-        """Training may have put another model in the folder by now, and the two must not mix."""
+        """Open a graph, unless training has since put another model in its folder."""
         file = self._files[graph]
         if _stamp(file) == self._stamps[graph]:
             return OnnxGraph(file, self._cuda, threads)
@@ -128,7 +130,7 @@ def open_backend(
 
 
 def usable_cores() -> int:
-    """ONNX Runtime would count the machine's cores, not those that this process may use."""
+    """The number of cores that this process may use. ONNX Runtime would count the machine's."""
     if given := os.environ.get("EVCOREF_THREADS", "").strip():
         if not given.isdecimal() or not int(given):
             raise ConfigError(f"EVCOREF_THREADS is {given!r}. Set it to a number, 1 or more.")
@@ -141,7 +143,7 @@ def _stamp(file: Path) -> tuple[int, int] | None:
 
 
 def _cuda_works(folder: Path, manifest: Manifest) -> bool:
-    """A GPU build lists CUDA also where there is no GPU, and then falls back to the CPU."""
+    """Try to open a graph on CUDA. A GPU build lists CUDA even where there is no GPU."""
     import onnxruntime
 
     files = [folder / graph_file(graph, "fp32") for graph in manifest.graphs]
@@ -149,6 +151,8 @@ def _cuda_works(folder: Path, manifest: Manifest) -> bool:
         return False
     smallest = min(files, key=lambda file: file.stat().st_size)
     verify(folder, manifest, [smallest.relative_to(folder).as_posix()])
-    works = OnnxGraph(smallest, cuda=True).on_cuda
+    with redirect_stdout(sys.stderr):  # ONNX Runtime prints its complaints among our results.
+        onnxruntime.preload_dlls()  # Or it would not find the CUDA libraries that pip installed.
+        works = OnnxGraph(smallest, cuda=True).on_cuda
     log.info("Running on %s.", "CUDA" if works else "the CPU, for CUDA did not start")
     return works

@@ -14,22 +14,26 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 _Call = tuple[Future, Callable[[int], Any], int]
 
-MOST_LANES = 8
+_MAX_LANES = 8
 """One thread of Python cannot feed more, and each takes memory."""
 
 
+def lane_count(cores: int) -> int:
+    return min(cores, _MAX_LANES)
+
+
 class Lanes:
-    """Calls start in the order they came, from whichever thread.
+    """Runs calls in threads, in the order they were submitted, and shares the cores among them.
 
     No thread outlives its work, so a fork loses none. A `ThreadPoolExecutor` would also refuse all
     work once the program's main thread has ended.
     """
 
     def __init__(self, cores: int) -> None:
-        self.cores, self.count = cores, min(cores, MOST_LANES)
+        self.cores, self.count = cores, lane_count(cores)
         self._waiting: deque[tuple[Future, Callable[[int], Any]]] = deque()
         self._running: list[int] = []
-        """The threads of each call."""
+        """How many threads each running call uses."""
         self._lock = Lock()
 
     def submit(self, work: Callable[[int], Item]) -> Future[Item]:
@@ -41,6 +45,7 @@ class Lanes:
         return future
 
     def _next(self) -> _Call | None:
+        """Take the next waiting call, if there are cores for it."""
         while self._waiting:
             crowded = 2 * (len(self._waiting) + len(self._running)) > self.count
             threads = 1 if crowded else self.cores
@@ -71,7 +76,7 @@ class Lanes:
 
 
 def ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
-    """`items`, each drawn `count` early. An error still comes after all that came before it."""
+    """Yield `items`, reading `count` ahead. If reading fails, the earlier items come out first."""
     drawn: deque[Item] = deque()
     try:
         for item in items:

@@ -112,10 +112,13 @@ def work_folder(parent: Path, out: Path) -> Iterator[Path]:
     """The folder for the job that writes `out`. It stays if the job fails, and goes otherwise."""
     tag = _fingerprint([str(out.resolve())])[:8]
     folder = parent.resolve() / f".{out.name}.{tag}.backfill"
-    with locked(_private(folder) / "lock", f"writing {out}"):
-        yield _private(folder)  # The job that held the lock may have removed it.
-        # NFS keeps a file that is open, as the lock is.
-        shutil.rmtree(folder, ignore_errors=True)
+    lock = folder.with_suffix(".lock")
+    with locked(lock, f"writing {out}"):
+        try:
+            yield _private(folder)
+            shutil.rmtree(folder, ignore_errors=True)
+        finally:
+            lock.unlink()  # filelock lets a job that waits for it make a new one.
 
 
 def _private(folder: Path) -> Path:

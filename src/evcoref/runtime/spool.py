@@ -3,10 +3,11 @@
 import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any
 
 from evcoref.encoder.encoding import EncodedDocument
+from evcoref.errors import naming_full_disk
 
 _IN_MEMORY = 32_000_000
 
@@ -40,5 +41,5 @@ class Selection(Sequence[EncodedDocument]):
 @contextmanager
 def spooled(encodings: Iterable[EncodedDocument]) -> Iterator[Sequence[EncodedDocument]]:
     """The file has no name: no one else reads or writes it, and it goes when the process does."""
-    with SpooledTemporaryFile(_IN_MEMORY) as file:
+    with naming_full_disk(gettempdir()), SpooledTemporaryFile(_IN_MEMORY) as file:
         yield _Spool(file, encodings)

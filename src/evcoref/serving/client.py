@@ -18,7 +18,7 @@ from evcoref.serving.tls import Tls
 Inputs = str | Document | Iterable[Any]
 
 
-class _Connected:
+class _BaseClient:
     _connect: Any
 
     def __init__(
@@ -40,8 +40,8 @@ class _Connected:
         self._triton = self._connect(**connection_options(address, tls))
 
 
-class Client(_Connected):
-    """Threads may share one."""
+class Client(_BaseClient):
+    """A blocking client. Threads may share one."""
 
     _connect = tritonclient.grpc.InferenceServerClient
 
@@ -105,12 +105,12 @@ class Client(_Connected):
                 continue
             time.sleep(step.pause)
             try:
-                step.result = self._triton.infer(**step.arguments)
+                step.result = getattr(self._triton, step.method)(**step.arguments)
             except InferenceServerException as error:
                 step.result = error
 
 
-class AsyncClient(_Connected):
+class AsyncClient(_BaseClient):
     """`Client` for asyncio. Make it inside the loop that will use it."""
 
     _connect = tritonclient.grpc.aio.InferenceServerClient
@@ -169,6 +169,6 @@ class AsyncClient(_Connected):
                 continue
             await asyncio.sleep(step.pause)
             try:
-                step.result = await self._triton.infer(**step.arguments)
+                step.result = await getattr(self._triton, step.method)(**step.arguments)
             except InferenceServerException as error:
                 step.result = error

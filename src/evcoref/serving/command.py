@@ -1,7 +1,6 @@
 """Triton's command line and variables, for one run in a folder of its own."""
 
 import os
-import secrets
 import socket
 import subprocess
 import sys
@@ -12,23 +11,24 @@ from pathlib import Path
 
 import evcoref
 from evcoref.errors import ServerError
-from evcoref.serving.environment import LINKS, PYTHON, STUB, own_variables, triton_folder
-from evcoref.serving.keys import HEADER
+from evcoref.serving.environment import LINKS, PYTHON, STUB, clean_variables, triton_folder
+from evcoref.serving.keys import HEADER, UNSENDABLE_KEY
 from evcoref.serving.tls import Tls
 
 MODELS = "models"
-RESTRICTED = "--grpc-restricted-protocol="
 STOP_SECONDS = 5
-"""Triton waits this long for its models to unload."""
+"""Triton waits this long for its models to unload. It must be within `tether.GRACE_SECONDS`."""
+
+_RESTRICT = "--grpc-restricted-protocol="
 
 _HERE = "/proc/self/cwd"
 """The run's folder by an ASCII name: the backend's Python cannot import from every other path."""
 
 _MALLOC = {"MALLOC_MMAP_THRESHOLD_": "4000000", "MALLOC_TRIM_THRESHOLD_": "16000000"}
-"""glibc would raise these, until each of Triton's threads keeps the largest request it saw."""
+"""Fixed, so that glibc gives large buffers back. Each thread would keep its largest request."""
 
 
-def furnish(folder: Path, environment: Path) -> dict[str, str]:
+def link_run_folder(folder: Path, environment: Path) -> dict[str, str]:
     """Link what Triton needs into `folder`, and return the variables that point it there.
 
     A link brings one package or library. Its parent folder would also bring the caller's numpy 2,
@@ -39,11 +39,12 @@ def furnish(folder: Path, environment: Path) -> dict[str, str]:
     (links := folder / "links").mkdir()
     (links / "evcoref").symlink_to(Path(evcoref.__file__).resolve().parent)
     library = f"libpython{PYTHON}.so.1.0"
-    document_index = [Path(sys.base_prefix, "lib"), Path(sysconfig.get_config_var("LIBDIR"))]
-    if home := next((home for home in document_index if (home / library).exists()), None):
-        (links / library).symlink_to(home / library)
+    for libraries in (Path(sys.base_prefix, "lib"), Path(sysconfig.get_config_var("LIBDIR"))):
+        if (libraries / library).exists():
+            (links / library).symlink_to(libraries / library)
+            break
 
-    variables = {**_MALLOC, **own_variables(), LINKS: f"{_HERE}/links"}
+    variables = {**_MALLOC, **clean_variables(), LINKS: f"{_HERE}/links"}
     # The backend takes its packages from the first `python3` on the path.
     variables["PATH"] = f"{_HERE}/environment/bin:{os.environ.get('PATH', os.defpath)}"
     variables["LD_LIBRARY_PATH"] = f"{links}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")
@@ -59,11 +60,11 @@ class Settings:
     tls: Tls | None
     key: str | None = field(repr=False)
     """For loading models. Without one, nobody can."""
-    region: str = field(default_factory=lambda: f"evcoref_{secrets.token_hex(8)}_")
-    """Starts the names of this server's files in /dev/shm."""
 
 
-def arguments(environment: Path, settings: Settings, models: Sequence[str]) -> list[str]:
+def triton_command(
+    environment: Path, settings: Settings, models: Sequence[str], shared_memory_prefix: str
+) -> list[str]:
     """The command that starts Triton with `models` loaded."""
     host, port = socket.gethostbyname(settings.host), settings.metrics_port
     metrics = [
@@ -76,10 +77,9 @@ def arguments(environment: Path, settings: Settings, models: Sequence[str]) -> l
         # Relative, because Triton hands these paths to a shell without quoting them.
         f"--model-repository={MODELS}",
         "--backend-directory=backends",
-        f"--backend-config=python,shm-region-prefix-name={settings.region}",
+        f"--backend-config=python,shm-region-prefix-name={shared_memory_prefix}",
         "--disable-auto-complete-config",
-        "--model-control-mode=explicit",
-        *(f"--load-model={model}" for model in models),
+        *_control_arguments(settings.key, models),
         "--strict-readiness=false",  # Or a new version that fails to load would stop the traffic.
         f"--exit-timeout-secs={STOP_SECONDS}",
         f"--grpc-address={host}",
@@ -87,14 +87,24 @@ def arguments(environment: Path, settings: Settings, models: Sequence[str]) -> l
         "--reuse-grpc-port=false",
         "--grpc-infer-allocation-pool-size=0",  # Pooled requests would keep their buffers too.
         *_tls_arguments(settings.tls),
-        # A load can bring its own files, which run. The other calls reach memory and write files.
-        f"{RESTRICTED}model-repository:{HEADER}={settings.key or secrets.token_hex()}",
-        f"{RESTRICTED}shared-memory,trace,logging:{HEADER}={secrets.token_hex()}",
         "--allow-http=false",
         "--allow-sagemaker=false",
         "--allow-vertex-ai=false",
         "--allow-gpu-metrics=false",
         *(["--allow-metrics=false"] if port is None else metrics),
+    ]
+
+
+def _control_arguments(key: str | None, models: Sequence[str]) -> list[str]:
+    """Who may do more than infer. A load can bring its own code, and the others reach memory."""
+    if key is None:
+        everything = "model-repository,shared-memory,trace,logging"
+        return ["--model-control-mode=none", f"{_RESTRICT}{everything}:{HEADER}={UNSENDABLE_KEY}"]
+    return [
+        "--model-control-mode=explicit",
+        *(f"--load-model={model}" for model in models),
+        f"{_RESTRICT}model-repository:{HEADER}={key}",
+        f"{_RESTRICT}shared-memory,trace,logging:{HEADER}={UNSENDABLE_KEY}",
     ]
 
 

@@ -21,11 +21,9 @@ max_batch_size: {REQUEST_ROWS}
 input {{ name: "{REQUEST}" data_type: TYPE_STRING dims: [1] }}
 output {{ name: "{RESPONSE}" data_type: TYPE_STRING dims: [1] }}"""
 
+# TensorRT 11 has no FP16 flag. It takes the precision from the graph.
 _TENSORRT = """\
-optimization { execution_accelerators { gpu_execution_accelerator {
-  name: "tensorrt"
-  parameters { key: "precision_mode" value: "FP16" }
-} } }
+optimization { execution_accelerators { gpu_execution_accelerator { name: "tensorrt" } } }
 """
 
 

@@ -1,6 +1,8 @@
 """Reaching a server over gRPC, and what its failures mean."""
 
 import re
+from collections.abc import Collection
+from enum import Enum
 from typing import Any
 
 from tritonclient.utils import InferenceServerException
@@ -12,6 +14,15 @@ from evcoref.serving.tls import Tls
 
 class UnknownModel(ServerError):
     """No version is live, or the one asked for is not loaded."""
+
+
+class Outage(Enum):
+    """A failure after which the same call may succeed."""
+
+    UNREACHABLE = "no connection could be made"
+    STOPPING = "the server is shutting down"
+    MODEL_DIED = "the model's process died, and a restart follows"
+    DROPPED = "the connection broke during the call"
 
 
 def connection_options(address: str, tls: Tls | None) -> dict[str, Any]:
@@ -46,16 +57,39 @@ def is_unknown_model(error: InferenceServerException) -> bool:
     return status_of(error) != "INVALID_ARGUMENT" and "unknown model" in error.message()
 
 
-def is_transient(error: InferenceServerException) -> bool:
-    """The server is starting, stopping or about to be restarted."""
-    if status_of(error) == "INTERNAL":
-        return bool(re.search("Stub process .* is not healthy", error.message()))
-    return status_of(error) == "UNAVAILABLE" and not is_unknown_model(error)
+def outage_of(error: InferenceServerException) -> Outage | None:
+    """The kind of outage that `error` shows. None if the same call would fail again."""
+    status, message = status_of(error), error.message()
+    if status == "INTERNAL":
+        return Outage.MODEL_DIED if re.search("Stub process .* is not healthy", message) else None
+    if is_unknown_model(error):
+        # A stopping server unloads its models first. One that it never had "is not found".
+        was_loaded = re.search("no available versions|not at ready state", message)
+        return Outage.STOPPING if was_loaded else None
+    if status == "CANCELLED":
+        return None if "Channel closed" in message else Outage.STOPPING
+    if status != "UNAVAILABLE":
+        return None
+    if re.search("is stopping|not ready|Cancelling all calls", message):
+        return Outage.STOPPING
+    if re.match("Stream removed|Socket closed|recvmsg|Connection reset", message):
+        return Outage.DROPPED
+    return Outage.UNREACHABLE
 
 
-def explain(error: InferenceServerException, address: str) -> InputError | ServerError:
+def explain(
+    error: InferenceServerException, address: str, outages: Collection[Outage] = ()
+) -> InputError | ServerError:
+    """The error for the user. `outages` are those that the call met in all its tries."""
     server = f"the server at {address}"
-    cause = re.sub(r"^in ensemble '\w+', ", "", error.message())
+    cause = re.sub(r"^in ensemble '\w+', |\[request id: \S+\] ", "", error.message())
+    if Outage.MODEL_DIED in outages or Outage.DROPPED in outages:
+        return ServerError(
+            f"{server} went down during the request ({cause}). See its log. If it ran out of "
+            "memory, send fewer or shorter documents, or give it more."
+        )
+    if Outage.STOPPING in outages and not is_unknown_model(error):
+        return ServerError(f"{server} is stopping or has stopped ({cause}). Start it again.")
     if is_unknown_model(error):
         return UnknownModel(
             f"{server} does not have the model ({cause}). Check the address, or roll one out."

@@ -13,13 +13,12 @@ DEVICES = get_args(Device)
 
 
 def gpu_for(device: Device) -> "Gpu | None":
+    if device == "cpu":
+        return None
+    from evcoref.export.half import halve
     from evcoref.serving.repository import Gpu
 
-    if device == "cuda":
-        from evcoref.export.half import halve
-
-        return Gpu(halve)
-    return Gpu(tensorrt=True) if device == "tensorrt" else None
+    return Gpu(halve, tensorrt=device == "tensorrt")
 
 
 def open_rollout(

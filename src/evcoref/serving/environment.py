@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from packaging.version import Version
 
 from evcoref.errors import ServerError
 from evcoref.locks import locked
+from evcoref.tether import tethered
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +34,18 @@ LINKS = "EVCOREF_LINKS"
 
 _PTH = f"import os, sys; sys.path += filter(None, [os.environ.get({LINKS!r})])\n"
 _PYTHONS = ("3.11", "3.12")
-"""Those that evcoref and numpy 1 both support."""
+"""The Python versions that evcoref and numpy 1 both support."""
 _GLIBC = "2.35"
-_FOR_THE_CALLER = ("PYTHON", "PIP_CONSTRAINT", "PIP_PREFIX", "PIP_PYTHON", "PIP_TARGET", "PIP_USER")
+_GPU_BUILDS = {"onnxruntime": "onnxruntime-gpu"}
+"""A user may have these instead. Triton runs on the CPU, and gets that build of the version."""
+_CALLERS_ONLY = (
+    "PYTHON",
+    "PIP_CONSTRAINT",
+    "PIP_PREFIX",
+    "PIP_PYTHON",
+    "PIP_TARGET",
+    "PIP_USER",
+)
 
 
 def prepare() -> Path:
@@ -48,12 +59,12 @@ def prepare() -> Path:
     if mark.exists():
         return folder
     try:
-        with locked(folder.with_suffix(".lock"), "setting up Triton") as lock:
+        with locked(folder.with_suffix(".lock"), "setting up Triton"):
             if not mark.exists():
                 log.info("Setting up Triton in %s. This is done once.", folder)
                 shutil.rmtree(folder, ignore_errors=True)
                 try:
-                    _install(folder, packages, lock)
+                    _install(folder, packages)
                 except BaseException:
                     shutil.rmtree(folder, ignore_errors=True)
                     raise
@@ -75,9 +86,9 @@ def triton_folder(environment: Path) -> Path:
     return environment / f"lib/python{PYTHON}/site-packages/pytriton/tritonserver"
 
 
-def own_variables() -> dict[str, str]:
+def clean_variables() -> dict[str, str]:
     """This process's variables, less those that would bring in its packages or their pins."""
-    return {k: v for k, v in os.environ.items() if not k.startswith(_FOR_THE_CALLER)}
+    return {k: v for k, v in os.environ.items() if not k.startswith(_CALLERS_ONLY)}
 
 
 def check_platform() -> None:
@@ -100,28 +111,37 @@ def check_platform() -> None:
 def requirements() -> list[str]:
     """evcoref's own requirements in the versions installed here, so that results are the same."""
     packages = [f"numpy=={NUMPY}"]
-    for needed in _requires("evcoref"):
+    for needed in _requirements_of(_installed("evcoref")):
         if needed.name == "numpy":
             continue
-        if all(r.specifier.contains(NUMPY) for r in _requires(needed.name) if r.name == "numpy"):
-            packages.append(f"{needed.name}=={Version(metadata.version(needed.name)).public}")
+        installed = _installed(needed.name)
+        on_numpy = [r for r in _requirements_of(installed) if r.name == "numpy"]
+        if all(requirement.specifier.contains(NUMPY) for requirement in on_numpy):
+            packages.append(f"{needed.name}=={Version(metadata.version(installed)).public}")
         else:
             log.info("Triton gets an older %s than yours, which needs numpy 2.", needed.name)
             packages.append(f"{needed.name}{needed.specifier}")
     return packages
 
 
-def _requires(package: str) -> list[Requirement]:
-    try:
-        listed = map(Requirement, metadata.requires(package) or ())
-    except metadata.PackageNotFoundError:
-        raise ServerError(
-            f'{package} is not installed. In evcoref\'s source folder, run: pip install ".[serve]"'
-        ) from None
+def _installed(package: str) -> str:
+    """The name under which `package` is installed: its own, or that of its GPU build."""
+    for name in (package, _GPU_BUILDS.get(package, package)):
+        with suppress(metadata.PackageNotFoundError):
+            metadata.distribution(name)
+            return name
+    # Not evcoref with its requirements, which would put a CPU build over a GPU build.
+    what = "--no-deps /path/to/evcoref" if package == "evcoref" else package
+    raise ServerError(f"{package} is not installed. Run: pip install {what}")
+
+
+def _requirements_of(package: str) -> list[Requirement]:
+    """Those that apply on this machine, without any extra."""
+    listed = map(Requirement, metadata.requires(package) or ())
     return [r for r in listed if r.marker is None or r.marker.evaluate({"extra": ""})]
 
 
-def _install(folder: Path, packages: Sequence[str], lock: int) -> None:
+def _install(folder: Path, packages: Sequence[str]) -> None:
     scratch = folder / "tmp"  # Here, a killed pip's downloads go with the rest.
     scratch.mkdir(parents=True)
     pip = [str(folder / "bin/python"), "-m", "pip", "install", "--only-binary=:all:", "--no-input"]
@@ -132,17 +152,16 @@ def _install(folder: Path, packages: Sequence[str], lock: int) -> None:
     }
     for number, (step, command) in enumerate(steps.items(), 1):
         log.info("[%d/%d] %s", number, len(steps), step)
-        done = subprocess.run(
+        with tethered(
             command,
             cwd=scratch,
-            env={**own_variables(), "TMPDIR": str(scratch), "PIP_DISABLE_PIP_VERSION_CHECK": "1"},
+            env={**clean_variables(), "TMPDIR": str(scratch), "PIP_DISABLE_PIP_VERSION_CHECK": "1"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            errors="replace",
-            pass_fds=[lock],  # A pip that outlives this process keeps the next one waiting.
-        )
-        if done.returncode:
-            said = "\n".join(done.stdout.strip().splitlines()[-8:])
+        ) as process:
+            output, _ = process.communicate()
+        if process.returncode:
+            said = "\n".join(output.strip().splitlines()[-8:])
             raise ServerError(
                 f"cannot set up Triton: {step} failed. It needs Python's venv module, a package "
                 f"index that pip can reach, and 1 GB of disk.\n{said}"

@@ -1,11 +1,14 @@
-"""A client's decisions without its waiting, so that the blocking and the async one share them."""
+"""A client's retry and splitting logic, without I/O. The blocking and the async client share it."""
 
 import logging
 import random
 import time
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from tritonclient.grpc import InferInput
@@ -15,7 +18,7 @@ from evcoref.errors import InputError, OnError, ServerError
 from evcoref.runtime.screening import accepted, check_threshold, screened
 from evcoref.schema.document import Document, Scope
 from evcoref.serving import protocol
-from evcoref.serving.connection import UnknownModel, explain, is_transient
+from evcoref.serving.connection import Outage, UnknownModel, explain, is_unknown_model, outage_of
 from evcoref.serving.protocol import MODEL, version_model
 from evcoref.text.cut_words import warning_of_cut_words
 
@@ -23,7 +26,11 @@ log = logging.getLogger(__name__)
 
 CHUNK_DOCUMENTS = 32
 CHUNK_BYTES = 100_000
-"""Seconds of work, so that other clients get their turn and a timeout suits any amount of input."""
+"""A few seconds of work, so that other clients get a turn and one timeout suits any input."""
+
+_ENSEMBLE_BYTES = 5_000
+"""A longer request goes straight to the live version's model. The ensemble in front of that model
+does not pass on that a client has given up, so the work would run to its end."""
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
 
@@ -34,9 +41,10 @@ class VersionGone(ServerError):
 
 @dataclass
 class Call:
-    """Wait `pause` seconds, call tritonclient's `infer` with `arguments`, and set `result`."""
+    """Wait `pause` seconds, call tritonclient's `method` with `arguments`, and set `result`."""
 
     pause: float
+    method: str
     arguments: dict[str, Any]
     result: Any = None
     """What it returned or raised."""
@@ -45,7 +53,7 @@ class Call:
 @dataclass(frozen=True)
 class Answer:
     version: int
-    """Of the bundle that resolved all of `documents`."""
+    """The version that resolved all of `documents`."""
     documents: list[Document]
     set_aside: list[str] = field(default_factory=list)
     """Why the server left out each of the others."""
@@ -66,7 +74,7 @@ class Exchange:
         return replace(self, threshold=check_threshold(threshold))
 
     def whole(self, inputs: Any, scope: Scope, on_error: OnError | None = None) -> Steps:
-        """One Answer for all. Nothing is given out before, so it can start again."""
+        """One Answer for all of `inputs`. If their version is removed midway, it starts again."""
         documents = list(warning_of_cut_words(accepted(inputs, on_error=on_error)))
         set_aside = on_error is not None
         try:
@@ -82,55 +90,86 @@ class Exchange:
         return _reporting(self._send(checked, scope, on_error is not None), on_error)
 
     def _send(self, documents: Iterable[Document], scope: Scope, set_aside: bool) -> Steps:
-        model = MODEL if self.version is None else version_model(self.version)
-        first = None
+        first_version = None
         encoded = (document.to_json().encode() for document in documents)
         for chunk in _chunks(encoded) if scope == "document" else [list(encoded)]:
             protocol.check_limit(len(chunk), "documents")
             row = protocol.write_request(chunk, scope, set_aside, self.threshold)
             protocol.check_limit(len(row), "bytes")
-            if first is None and model == MODEL and len(row) > 2 * CHUNK_BYTES:
-                # Long work goes past the ensemble, which would not drop it if this client left.
-                live = yield from self._ask(MODEL, protocol.write_request([], scope))
-                model = version_model(live.version)
-            try:
-                answer = yield from self._ask(model, row)
-            except UnknownModel:
-                if model == MODEL or self.version is not None:
-                    raise
-                model = MODEL  # The version was discarded, or the server has no ensemble.
-                answer = yield from self._ask(model, row)
-            if first is None:
-                first, model = answer.version, version_model(answer.version)
-            elif answer.version != first:
+            answer = yield from self._route(row, first_version)
+            if first_version is None:
+                first_version = answer.version
+            elif answer.version != first_version:
                 raise VersionGone(
                     f"the server at {self.address} changed to another model partway through the "
                     "input, and no longer has the first. Run it again."
                 )
             yield answer
 
-    def _ask(self, model: str, row: bytes) -> Generator[Call, None, Answer]:
+    def _route(self, row: bytes, preferred: int | None) -> Generator[Call, None, Answer]:
+        """Send one request to the `preferred` version if the server has it, or to the live one."""
+        if self.version is not None:
+            return (yield from self._infer(version_model(self.version), row))
+        if preferred is None and len(row) > _ENSEMBLE_BYTES:
+            preferred = yield from self._live_version()
+        if preferred is not None:
+            # The version may have been discarded, or the server may have no model for each version.
+            with suppress(UnknownModel):
+                return (yield from self._infer(version_model(preferred), row, optional=True))
+        return (yield from self._infer(MODEL, row))
+
+    def _live_version(self) -> Generator[Call, None, int | None]:
+        """The version behind the ensemble. None if the server has no ensemble."""
+        model = yield from self._call("get_model_metadata", {"model_name": MODEL})
+        return max(map(int, model.versions), default=None) if model.platform == "ensemble" else None
+
+    def _infer(
+        self, model: str, row: bytes, optional: bool = False
+    ) -> Generator[Call, None, Answer]:
         tensor = InferInput(protocol.REQUEST, [1, 1], "BYTES")
         tensor.set_data_from_numpy(np.array([[row]], dtype=object))
-        start, pause, left = time.monotonic(), 0.0, self.timeout
-        for attempt in range(self.retries + 1):
-            call = Call(pause, {"model_name": model, "inputs": [tensor], "client_timeout": left})
+        # The id lets the server tell a retry from a new call with the same documents.
+        arguments = {"model_name": model, "inputs": [tensor], "request_id": uuid4().hex}
+        result = yield from self._call("infer", arguments, optional)
+        response = protocol.read_response(result.as_numpy(protocol.RESPONSE)[0, 0])
+        return Answer(int(result.get_response().model_version), *response)
+
+    def _call(
+        self, method: str, arguments: dict[str, Any], optional: bool = False
+    ) -> Generator[Call, None, Any]:
+        """Call with retries, and return the result. An `optional` model is not waited for.
+
+        A restart is several outages in a row, and each kind has its own count of retries.
+        """
+        outages: Counter[Outage] = Counter()
+        start, pause, time_left = time.monotonic(), 0.0, self.timeout
+        while True:
+            call = Call(pause, method, arguments | {"client_timeout": time_left})
             yield call
-            if not isinstance(result := call.result, InferenceServerException):
-                response = protocol.read_response(result.as_numpy(protocol.RESPONSE)[0, 0])
-                return Answer(int(result.get_response().model_version), *response)
-            # Spread, so that clients do not all come back at once.
-            pause = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(1, 1.25)
+            if not isinstance(error := call.result, InferenceServerException):
+                return call.result
+            outage = outage_of(error)
+            if outage is None or (optional and is_unknown_model(error)):
+                raise explain(error, self.address)
+            outages[outage] += 1
+            pause = _pause(outages[outage])
             if self.timeout is not None:
-                left = self.timeout - (time.monotonic() - start) - pause
-            if not is_transient(result) or (left is not None and left <= 0):
-                break
-            if attempt == 0 < self.retries:
+                time_left = self.timeout - (time.monotonic() - start) - pause
+            # A request during which the server went away twice may well be the cause.
+            retries = min(self.retries, 1) if outage is Outage.DROPPED else self.retries
+            if outages[outage] > retries or (time_left is not None and time_left <= 0):
+                raise explain(error, self.address, outages)
+            if outages.total() == 1:
                 log.warning("The server at %s is not answering. Trying again.", self.address)
-        raise explain(result, self.address)
+
+
+def _pause(retry: int) -> float:
+    """Seconds before a retry, counted from 1. Spread, so that clients do not return all at once."""
+    return min(_FIRST_PAUSE * 2 ** (retry - 1), _LONGEST_PAUSE) * random.uniform(1, 1.25)
 
 
 def _joined(steps: Steps) -> Steps:
+    """The same calls, and then one Answer in place of all the answers."""
     answers = []
     for step in steps:
         if isinstance(step, Call):
@@ -151,8 +190,10 @@ def _reporting(steps: Steps, on_error: OnError | None) -> Steps:
 
 
 def _chunks(documents: Iterable[bytes]) -> Iterator[list[bytes]]:
-    """A document above `CHUNK_BYTES` goes alone. No input is one empty chunk, so that a wrong
-    address or scope is still an error."""
+    """Split documents into requests. A document above `CHUNK_BYTES` goes alone.
+
+    Empty input gives one empty chunk, so that a wrong address or scope is still an error.
+    """
     chunk: list[bytes] = []
     size = 0
     for document in documents:

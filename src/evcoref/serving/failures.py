@@ -1,4 +1,4 @@
-"""Inside Triton: an exception as the answer to one request.
+"""Inside Triton: turning an exception into the error response of one request.
 
 Had `execute` raised it, every request in the batch would fail, with a traceback for a message.
 """
@@ -13,6 +13,7 @@ import numpy as np
 import triton_python_backend_utils as triton
 
 from evcoref.errors import InputError
+from evcoref.serving.crashes import FatalRequest
 
 # Not Triton's own logger, which crashes the model when this file's path is not ASCII.
 log = logging.getLogger(__name__)
@@ -38,17 +39,19 @@ def respond(request: Any, answer: Callable[[Any], Mapping[str, np.ndarray]]) -> 
         message, code = str(error), triton.TritonError.INVALID_ARG
         if len(message) > _HEAD + _TAIL:
             message = f"{message[:_HEAD]}...{message[-_TAIL:]}"
+    except FatalRequest as error:
+        message, code = str(error), triton.TritonError.INTERNAL
     except Cancelled:
         message, code = "the request was cancelled.", triton.TritonError.CANCELLED
     except triton.TritonModelException as error:
-        message, code = _tritons_own(str(error))
+        message, code = _graph_failure(str(error))
     except Exception as error:
         message, code = _unexpected(error), triton.TritonError.INTERNAL
     return triton.InferenceResponse(error=triton.TritonError(message, code))
 
 
-def _tritons_own(cause: str) -> tuple[str, Any]:
-    """From a call to a graph. Triton passes on the cause, but not its status."""
+def _graph_failure(cause: str) -> tuple[str, Any]:
+    """The message and status for a failed call to a graph. Triton passes on only the cause."""
     if re.search("Server not ready|Server is stopping|unknown model|not at ready state", cause):
         return "the server is stopping, or lacks a graph's model", triton.TritonError.UNAVAILABLE
     log.error("%s", cause)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ import triton_python_backend_utils as triton
 
 from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged, open_backend, usable_cores
 from evcoref.runtime.bundle.manifest import read_manifest
-from evcoref.runtime.lanes import MOST_LANES
+from evcoref.runtime.lanes import lane_count
 from evcoref.runtime.resolver import Resolver
+from evcoref.serving import crashes
 from evcoref.serving.failures import Cancelled, respond
 from evcoref.serving.graph_backend import TritonBackend
 from evcoref.serving.protocol import (
@@ -30,7 +32,7 @@ from evcoref.serving.warm_up import warm_up
 _SMALL_BYTES = 50_000
 """Requests up to this size are worked on side by side. Larger ones would take too much memory."""
 
-_request: ContextVar[Any] = ContextVar("request", default=None)
+_current_request: ContextVar[Any] = ContextVar("request", default=None)
 
 
 class _Cancellable(Backend):
@@ -40,18 +42,19 @@ class _Cancellable(Backend):
         self._backend = backend
 
     def run(self, graph: str, arrays: Arrays) -> Arrays:
-        self._check()
+        _stop_if_cancelled()
         return self._backend.run(graph, arrays)
 
     def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
-        self._check()
+        _stop_if_cancelled()
         for done in self._backend.run_all(graph, calls):
             yield done
-            self._check()
+            _stop_if_cancelled()
 
-    def _check(self) -> None:
-        if (request := _request.get()) and request.is_cancelled():
-            raise Cancelled
+
+def _stop_if_cancelled() -> None:
+    if (request := _current_request.get()) and request.is_cancelled():
+        raise Cancelled
 
 
 class TritonPythonModel:
@@ -70,7 +73,7 @@ class TritonPythonModel:
         )
         self._resolver = Resolver.load(folder, backend=_Cancellable(backend))
         # Two for each lane, so that one has a call ready while the other is busy in Python.
-        self._pool = ThreadPoolExecutor(2 * min(cores, MOST_LANES) if local else 1)
+        self._pool = ThreadPoolExecutor(2 * lane_count(cores) if local else 1)
         if local:  # Triton lets no model call another while it loads.
             warm_up(self._resolver, backend, manifest)
 
@@ -80,13 +83,13 @@ class TritonPythonModel:
         They share no call to a graph: int8 scales are set per call, so they would change each
         other's results.
         """
-        ordered = sorted(requests, key=_work)
-        small = [request for request in ordered if _work(request) <= _SMALL_BYTES]
-        together = small if len(small) > 1 else []
-        # After the quickest come the longest: at the end, one would run on while other cores idle.
-        quickest = len(together) // 4 + 1
-        list(self._pool.map(self._serve, together[:quickest] + together[quickest:][::-1]))
-        for request in ordered[len(together) :]:
+        ordered = sorted(requests, key=_size)
+        small = [request for request in ordered if _size(request) <= _SMALL_BYTES]
+        parallel = small if len(small) > 1 else []
+        # The shortest quarter goes first. The rest go longest first, so that they end together.
+        shortest = len(parallel) // 4 + 1
+        list(self._pool.map(self._serve, [*parallel[:shortest], *reversed(parallel[shortest:])]))
+        for request in ordered[len(parallel) :]:
             self._serve(request)
         return [None] * len(requests)
 
@@ -96,12 +99,8 @@ class TritonPythonModel:
         )
 
     def _answer(self, request: Any) -> Arrays:
-        rows = read_request(_rows(request))
-        _request.set(request)
-        try:
-            answers = [[self._resolve(row)] for row in rows]
-        finally:
-            _request.set(None)  # Or the request's shared memory is held.
+        with _working_on(request):
+            answers = [[self._resolve(row)] for row in read_request(_rows(request))]
         return {RESPONSE: np.array(answers, dtype=object)}
 
     def _resolve(self, row: Request) -> bytes:
@@ -112,10 +111,23 @@ class TritonPythonModel:
         return write_response(results, row.faults)
 
 
+@contextmanager
+def _working_on(request: Any) -> Iterator[None]:
+    """Let the request be cancelled, and be blamed if this process dies."""
+    _current_request.set(request)
+    try:
+        _stop_if_cancelled()
+        with crashes.noted(request.request_id(), _rows(request)):
+            yield
+    finally:
+        _current_request.set(None)  # Or the request's shared memory is held.
+
+
 def _rows(request: Any) -> list[bytes]:
     return list(triton.get_input_tensor_by_name(request, REQUEST).as_numpy().ravel())
 
 
-def _work(request: Any) -> int:
+def _size(request: Any) -> int:
+    """The request's bytes, as a measure of its work. One past the limit is refused, so has none."""
     size = sum(map(len, _rows(request)))
     return 0 if size > LIMITS["bytes"] else size

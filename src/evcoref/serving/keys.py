@@ -10,7 +10,11 @@ from evcoref.files import read_text, replacing
 
 VARIABLE = "EVCOREF_SERVER_KEY"
 HEADER = "key"
-"""Triton puts `triton-grpc-protocol-` before it."""
+"""The key's gRPC header is `triton-grpc-protocol-` followed by this."""
+
+UNSENDABLE_KEY = "x" * 17_000
+"""Guards the calls that nobody may make. Triton can only put a call behind a key, and shows its
+keys to `ps`. This one needs no secrecy, for gRPC refuses a call with over 16 kB of headers."""
 
 _FILE = ".key"
 

@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
 from evcoref.config import Precision
 from evcoref.errors import BundleError, ConfigError
@@ -23,28 +22,30 @@ from evcoref.locks import locked
 from evcoref.runtime.bundle.manifest import (
     MANIFEST,
     Manifest,
+    Signature,
     digest,
     graph_file,
     read_manifest,
     verify,
 )
+from evcoref.scratch import remove_abandoned, scratch_folder
 from evcoref.serving import configs
 from evcoref.serving.protocol import MODEL, version_model
 
 BUNDLE = "bundle"
 """In a front model's version folder: the files of the bundle that it needs."""
 
-_CONFIG, _LOCK = "config.pbtxt", ".lock"
+_CONFIG, _LOCK, _INSTANCES = "config.pbtxt", ".lock", ".instances"
 _GPU_INSTANCES = 4
 """One Python process cannot keep a GPU busy."""
 
 
 @dataclass(frozen=True)
 class Gpu:
-    """How NVIDIA's container is to run the transformers. The small heads stay fp32, on CUDA."""
+    """How NVIDIA's container is to run the transformers. The other graphs stay fp32, on CUDA."""
 
     convert: Callable[[Path, Path], object] = shutil.copyfile
-    """From the fp32 graph. CUDA needs `evcoref.export.half.halve` for FP16; TensorRT does not."""
+    """From the fp32 graph. For FP16, CUDA and TensorRT both need `evcoref.export.half.halve`."""
     tensorrt: bool = False
 
 
@@ -64,13 +65,36 @@ def write_repository(
 def write_version(
     bundle: Path, repository: Path, version: int, gpu: Gpu | None, instances: int | None
 ) -> None:
+    """Add a version to a server's repository. `instances` is by default the server's own."""
+    instances = instances or _server_instances(repository)
     _write_models(bundle, repository, version_model(version), version, gpu, instances)
+
+
+def set_instances(repository: Path, instances: int | None) -> None:
+    """Apply a starting server's `--instances` to the versions it has, and to those it will get."""
+    if instances is None:
+        (repository / _INSTANCES).unlink(missing_ok=True)
+        return
+    write_text(repository / _INSTANCES, str(instances))
+    for version in _versions(repository):
+        name = version_model(version)
+        write_text(repository / name / _CONFIG, configs.front_config(name, version, instances))
+
+
+def _server_instances(repository: Path) -> int | None:
+    file = repository / _INSTANCES
+    return int(file.read_text(encoding="ascii")) if file.exists() else None
+
+
+def _versions(repository: Path) -> list[int]:
+    names = (re.fullmatch(rf"{MODEL}_v(\d+)", path.name) for path in repository.iterdir())
+    return [int(name[1]) for name in names if name]
 
 
 def _write_models(
     bundle: Path, repository: Path, name: str, version: int, gpu: Gpu | None, instances: int | None
 ) -> None:
-    """The front model takes its place last, so a version that has one is whole."""
+    """Write a version's models. The front model comes last, so a version that has one is whole."""
     if version < 0:
         raise ConfigError(f"version {version} is negative. Count from 0 or 1.")
     manifest = check_bundle(bundle, "fp32" if gpu else None)
@@ -95,12 +119,16 @@ def _write_models(
         (front / BUNDLE / MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
         if gpu:
             for graph, signature in manifest.graphs.items():
-                transformer = any(tensor.name == "attention_mask" for tensor in signature.inputs)
-                way = gpu if transformer else Gpu()
-                config = configs.graph_config(graph, version, signature, way.tensorrt)
+                graph_gpu = gpu if _is_transformer(signature) else Gpu()
+                config = configs.graph_config(graph, version, signature, graph_gpu.tensorrt)
                 folder = stage(configs.graph_model(graph, version), config)
-                way.convert(bundle / graph_file(graph, "fp32"), folder / "model.onnx")
+                graph_gpu.convert(bundle / graph_file(graph, "fp32"), folder / "model.onnx")
         remove_version(repository, version)
+
+
+def _is_transformer(signature: Signature) -> bool:
+    """Only these gain from FP16 and TensorRT. Tree ensembles run in neither."""
+    return any(tensor.name == "attention_mask" for tensor in signature.inputs)
 
 
 def remove_version(repository: Path, version: int) -> None:
@@ -108,8 +136,9 @@ def remove_version(repository: Path, version: int) -> None:
         write_live(repository, None)
     shutil.rmtree(repository / MODEL / str(version), ignore_errors=True)
     for model in models_of(repository, version):
-        # Renamed first, so that a kill leaves no half of a model.
-        shutil.rmtree((repository / model).rename(repository / f".{model}.{uuid4()}.partial"))
+        # Moved away first, so that a kill leaves no half of a model.
+        with scratch_folder(repository) as trash:
+            (repository / model).rename(trash / model)
 
 
 def models_of(repository: Path, version: int) -> list[str]:
@@ -131,7 +160,7 @@ def live_front(repository: Path) -> tuple[str, int]:
         if live is None or not (repository / version_model(live)).exists()
         else version_model(live)
     )
-    return name, _number("count", repository / name) or 0
+    return name, _config_number("count", repository / name) or 0
 
 
 def write_live(repository: Path, version: int | None) -> None:
@@ -146,21 +175,20 @@ def write_live(repository: Path, version: int | None) -> None:
 
 
 def read_live(repository: Path) -> int | None:
-    return _number("versions", repository / MODEL)
+    return _config_number("versions", repository / MODEL)
 
 
 @contextmanager
 def changing(repository: Path) -> Iterator[None]:
     """Keep other writers out, and clear away what a killed one left."""
     with locked(repository / _LOCK, f"changing {repository}"):
-        for folder in (repository, repository / MODEL):
-            for partial in folder.glob(".*.partial"):
-                shutil.rmtree(partial)
+        remove_abandoned(repository)
+        remove_abandoned(repository / MODEL)
         yield
 
 
 def check_bundle(bundle: Path, precision: Precision | None = None) -> Manifest:
-    """The manifest of a bundle in which all that a repository needs is whole."""
+    """Check the files that a repository needs against their digests, and return the manifest."""
     manifest = read_manifest(bundle)
     parts, graphs = _parts(manifest), _graphs(manifest, precision or manifest.precision)
     # These names become paths in the repository.
@@ -175,8 +203,8 @@ def check_bundle(bundle: Path, precision: Precision | None = None) -> Manifest:
     return manifest
 
 
-def _number(field: str, model: Path) -> int | None:
-    """From a config as `configs` writes it, which a rollout may be removing."""
+def _config_number(field: str, model: Path) -> int | None:
+    """A number in a model's config. None if it has no config, as while a rollout removes it."""
     try:
         found = re.search(rf"\b{field}: *\[?(\d+)", (model / _CONFIG).read_text(encoding="utf-8"))
     except FileNotFoundError:

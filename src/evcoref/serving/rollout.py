@@ -8,6 +8,7 @@ from tritonclient.grpc import InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
 from evcoref.errors import InputError, ServerError
+from evcoref.files import write_text
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.serving import repository as files
 from evcoref.serving.client import Client
@@ -16,6 +17,8 @@ from evcoref.serving.control import Control
 from evcoref.serving.keys import find_key
 from evcoref.serving.protocol import MODEL
 from evcoref.serving.tls import Tls
+
+_MOVE = ".move"
 
 
 class Rollout:
@@ -41,7 +44,7 @@ class Rollout:
             return triton.live()
 
     def client(self, version: int) -> Client:
-        """Calls one staged or live version, whichever is live."""
+        """A client that calls this version alone, whether it is staged or live."""
         return Client(self.address, tls=self._tls, version=version)
 
     def stage(self, bundle: Path, version: int) -> None:
@@ -84,6 +87,22 @@ class Rollout:
                 raise ServerError(f"version {version} is live. Activate another first.")
             self._remove(triton, version)
 
+    def note_move(self, number: int) -> None:
+        """Note in the repository that the registry's move with this number has begun here."""
+        write_text(self.repository / _MOVE, str(number))
+
+    def noted_move(self) -> int | None:
+        """The number of a move that began here and did not end."""
+        try:
+            return int((self.repository / _MOVE).read_text(encoding="ascii"))
+        except FileNotFoundError:
+            return None
+
+    def clear_move(self, last: int) -> None:
+        """Note that the moves up to and including `last` have ended."""
+        if (noted := self.noted_move()) is not None and noted <= last:
+            (self.repository / _MOVE).unlink(missing_ok=True)
+
     def _load(self, triton: Control, version: int) -> None:
         if not self._answers(version):
             for model in reversed(files.models_of(self.repository, version)):
@@ -98,7 +117,7 @@ class Rollout:
             triton.unload(model, wait=working)
 
     def _answers(self, version: int) -> bool:
-        """Triton calls a model ready whose process has died."""
+        """Send the version a request, for Triton calls a model ready even if it has died."""
         try:
             with Client(self.address, retries=0, tls=self._tls, version=version) as probe:
                 probe.resolve([])

@@ -1,18 +1,14 @@
 """A real Triton server, for as long as a `with` block lasts."""
 
 import logging
-import os
 import shutil
-import subprocess
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evcoref.errors import ConfigError
-from evcoref.serving import keeper
-from evcoref.serving.command import MODELS, STOP_SECONDS, Settings, furnish
+from evcoref.scratch import temporary_folder
+from evcoref.serving.command import MODELS, Settings
 from evcoref.serving.environment import prepare
 from evcoref.serving.keys import find_key, make_key
 from evcoref.serving.ports import free_ports, is_loopback
@@ -20,17 +16,18 @@ from evcoref.serving.repository import (
     changing,
     check_bundle,
     read_live,
+    set_instances,
     write_live,
     write_repository,
     write_version,
 )
-from evcoref.serving.supervisor import Server
+from evcoref.serving.supervisor import SHARED_MEMORY, Server
 from evcoref.serving.tls import Tls
 
 log = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
-_SHARED_BYTES = 250_000_000
+_MIN_SHARED_BYTES = 250_000_000
 
 
 @contextmanager
@@ -62,46 +59,25 @@ def serve(
     free_ports(host, grpc_port, metrics_port)  # Mistakes show before a long first setup.
     key = _open_repository(repository, bundle, key, instances) if repository else None
     environment = prepare()
-    with TemporaryDirectory(prefix="evcoref-serve-") as name:
-        folder = Path(name)
-        variables = furnish(folder, environment)
+    with temporary_folder() as folder:
         if repository:
             (folder / MODELS).symlink_to(repository)
         elif bundle:
             write_repository(bundle, folder / MODELS, instances=instances)
         settings = Settings(host, *free_ports(host, grpc_port, metrics_port), tls, key)
-        _warn_of(settings)
+        _warn_about(settings)
         log.info("Starting Triton.")
-        with (
-            (folder / "triton.log").open("ab") as output,
-            (folder / "triton.log").open(encoding="utf-8", errors="replace") as lines,
-        ):
-            kept = [keeper.__file__, str(os.getpid()), str(STOP_SECONDS + 3), settings.region]
-            process = subprocess.Popen(
-                [sys.executable, "-I", *kept],
-                bufsize=0,
-                cwd=folder,
-                env=variables,
-                stdin=subprocess.PIPE,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,  # A terminal's signals must not reach the stubs first.
-            )
-            with process:
-                try:
-                    server = Server(process, lines, environment, folder / MODELS, settings)
-                    server.start()
-                    yield server
-                finally:
-                    process.terminate()
-                    process.wait()
+        with closing(Server(folder, environment, settings)) as server:
+            server.start()
+            yield server
 
 
 def _open_repository(
     repository: Path, first: Path | None, key: str | None, instances: int | None
 ) -> str:
-    """Returns the key for loading models."""
+    """Make the repository ready for a server to start on. Returns the key for loading models."""
     with changing(repository):
+        set_instances(repository, instances)
         if (live := read_live(repository)) is not None:
             log.info("Version %d is live in %s.", live, repository)
         elif first:
@@ -112,12 +88,17 @@ def _open_repository(
         return find_key(repository, key) or make_key(repository)
 
 
-def _warn_of(settings: Settings) -> None:
-    if (free := shutil.disk_usage("/dev/shm").free) < _SHARED_BYTES:
+def _warn_about(settings: Settings) -> None:
+    if (free := shutil.disk_usage(SHARED_MEMORY).free) < _MIN_SHARED_BYTES:
         log.warning(
             "/dev/shm has only %d MB free, so large requests may fail. In Docker, give the "
             "container --shm-size=1g.",
             free // 10**6,
+        )
+    if settings.key:
+        log.warning(
+            "Triton shows its key for loading models to `ps`. If others log in on this machine, "
+            "mount /proc with hidepid, or serve without --repository."
         )
     if not settings.tls and not is_loopback(settings.host):
         log.warning("Without TLS, documents and keys cross the network unencrypted.")

@@ -2,22 +2,20 @@
 
 import os
 import sys
-import tempfile
-import time
 from collections.abc import Sequence
 from datetime import timedelta
-from pathlib import Path
-from threading import Thread
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
 from evcoref.errors import ConfigError
 from evcoref.runtime.backend import usable_cores
-from evcoref.training.torch_backend import has_bf16
+from evcoref.scratch import temporary_folder
+from evcoref.tether import tethered
+from evcoref.training.torch_backend import best_device, has_bf16
 
-_MEETING = "EVCOREF_MEETING_FILE"
-_PATIENCE = timedelta(days=1)  # The others wait while the first process scores dev.
+_RENDEZVOUS_FILE = "EVCOREF_RENDEZVOUS_FILE"
+_TIMEOUT = timedelta(days=1)  # The others wait while the first process scores dev.
 
 
 def is_launched() -> bool:
@@ -29,9 +27,6 @@ def launch(processes: int, program: Sequence[str]) -> None:
 
     PyTorch's TCP store listens on every interface, so the processes meet in files instead.
     """
-    from accelerate.commands.launch import launch_command, launch_command_parser
-    from accelerate.utils import patch_environment
-
     if 0 < (gpus := torch.cuda.device_count()) < processes:
         raise ConfigError(f"{processes} processes need a GPU each. Set `processes` to {gpus}.")
     # Only --multi_gpu starts several processes without MPI, on a CPU too.
@@ -42,37 +37,39 @@ def launch(processes: int, program: Sequence[str]) -> None:
         "--mixed_precision no --dynamo_backend no --quiet"
     )
     loopback = "lo0" if sys.platform == "darwin" else "lo"
-    with tempfile.TemporaryDirectory() as folder:
+    command = [sys.executable, "-m", "accelerate.commands.launch", *options.split(), *program]
+    with temporary_folder() as folder:
         variables = {
-            _MEETING: str(Path(folder) / "meeting"),
+            _RENDEZVOUS_FILE: str(folder / "rendezvous"),
             "TORCH_DISABLE_SHARE_RDZV_TCP_STORE": "1",
             "GLOO_SOCKET_IFNAME": loopback,
             "NCCL_SOCKET_IFNAME": loopback,
         }
-        with patch_environment(**variables):
-            launch_command(launch_command_parser().parse_args([*options.split(), *program]))
+        # The launcher passes the tether's SIGTERM on to the processes that it has started.
+        with tethered(command, [folder.parent], env=os.environ | variables) as launcher:
+            if status := launcher.wait():
+                sys.exit(status)
 
 
 def join() -> Accelerator:
-    """This process's place among the others, if there are any."""
-    on_cpu = not torch.cuda.is_available()
-    if meeting := os.environ.get(_MEETING):
-        Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    """This process's `Accelerator`, connected to the other processes if there are any."""
+    on_cpu = best_device().type == "cpu"
+    if rendezvous := os.environ.get(_RENDEZVOUS_FILE):
         rank, size = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
         torch.distributed.init_process_group(
             "gloo" if on_cpu else "nccl",
-            timeout=_PATIENCE,
+            timeout=_TIMEOUT,
             world_size=size,
             rank=rank,
-            store=torch.distributed.FileStore(meeting, size),
+            store=torch.distributed.FileStore(rendezvous, size),
         )
     return Accelerator(
-        cpu=on_cpu and is_launched(),
+        cpu=on_cpu,  # Or Accelerate would choose MPS on a Mac.
         mixed_precision="bf16" if has_bf16() else "no",
         kwargs_handlers=[
             # A batch without mentions or pairs leaves those heads out.
             DistributedDataParallelKwargs(find_unused_parameters=True),
-            InitProcessGroupKwargs(backend=None, timeout=_PATIENCE),
+            InitProcessGroupKwargs(backend=None, timeout=_TIMEOUT),
         ],
     )
 
@@ -83,10 +80,3 @@ def leave(accelerator: Accelerator) -> None:
     accelerator.end_training()
     if not accelerator.is_main_process:
         sys.exit()
-
-
-def _end_with(launcher: int) -> None:
-    """The processes have sessions of their own, and would train on beside the next run."""
-    while os.getppid() == launcher:
-        time.sleep(1)
-    os._exit(1)

@@ -20,6 +20,7 @@ class TorchBackend(Backend):
 
 
 def best_device() -> torch.device:
+    """Where training and scoring run: on CUDA or the CPU. Apple's MPS is not used."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
