@@ -45,9 +45,10 @@ class AnswerKey:
 
 
 def _gold_mentions(encoded: EncodedDocument, gold: Document) -> Sequence[Mention | None]:
-    """A detected mention stands for the gold mention that it overlaps, if no other already does."""
+    """A mention that this or another system found stands for the gold mention that it overlaps,
+    if no other already does."""
     in_order = in_text_order(gold.mentions or ())
-    if encoded.document.mentions is not None:
+    if gold.mentions is not None and encoded.document.mentions == gold.mentions:
         return in_order
     at_character = {at: mention for mention in in_order for at in _characters(mention)}
     matches, taken = [], set()
