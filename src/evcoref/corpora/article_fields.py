@@ -93,7 +93,7 @@ def _look_up(record: Any, name: str) -> Any:
 
 def _lists_in(record: dict[str, Any], depth: int = 2) -> dict[str, list[Any]]:
     """The lists of objects, also those a level down, as in `response.results`."""
-    found = {}
+    found: dict[str, list[Any]] = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth > 1:
             found |= {f"{key}.{k}": items for k, items in _lists_in(value, depth - 1).items()}
