@@ -149,24 +149,6 @@ ecbplus-judges:  # Rows of Tables 1, 2 and 10, small enough for two cores. `pape
     CorefPrompt, CorefNM: {paper: {AVG: 51.3}}
     CorefPrompt, random: {set: {undersample.strategy: random}, paper: {AVG: 48.1}}
 
-encoder-structure:  # Whether the one-pass encoder gains from structure embeddings, on ECB+ dev.
-  profile: ecbplus-judge
-  set:
-    judge:
-    arguments.extractor: none
-    evaluate.scopes: [document, collection]
-    evaluate.judged: uncertain
-    evaluate.clustering: average
-    evaluate.triggers: []
-    evaluate.documents:
-    evaluate.precision: fp32
-  columns:
-    Within documents: dev.gold.document.model.singletons.conll
-    Across documents: dev.gold.collection.model.singletons.conll
-  rows:
-    Without: {}
-    With all three: {set: {encoder.structure: [paragraph, subsection, location]}}
-
 discourse-within:  # De Langhe, De Clercq and Hoste 2023, Table 1a.
   profile: encore
   set: {undersample.scope: document, evaluate.scopes: [document]}

@@ -172,7 +172,6 @@ stages:
     - src/evcoref/training/curves.py
     - src/evcoref/training/loop.py
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/processes.py
     - src/evcoref/training/torch_backend.py
@@ -206,6 +205,7 @@ stages:
     - src/evcoref/evaluation/tuning.py
     - src/evcoref/evaluation/views.py
     - src/evcoref/files.py
+    - src/evcoref/judges/discourse/embeddings.py
     - src/evcoref/judges/discourse/model.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise/model.py
@@ -249,7 +249,6 @@ stages:
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
     - src/evcoref/training/trained.py
@@ -311,6 +310,7 @@ stages:
     - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
     - src/evcoref/files.py
+    - src/evcoref/judges/discourse/embeddings.py
     - src/evcoref/judges/discourse/model.py
     - src/evcoref/judges/model.py
     - src/evcoref/judges/pairwise/model.py
@@ -428,7 +428,6 @@ stages:
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
     - src/evcoref/training/trained.py
@@ -506,7 +505,6 @@ stages:
     - src/evcoref/training/curves.py
     - src/evcoref/training/loop.py
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/processes.py
     - src/evcoref/training/torch_backend.py
@@ -608,7 +606,6 @@ stages:
     - src/evcoref/scratch.py
     - src/evcoref/text
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
     - src/evcoref/training/trained.py
@@ -693,7 +690,6 @@ stages:
     - src/evcoref/text/tokens.py
     - src/evcoref/text/words.py
     - src/evcoref/training/losses.py
-    - src/evcoref/training/position_embeddings.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py
     - src/evcoref/training/trained.py

@@ -119,8 +119,6 @@ class EncoderParams(TrainingParams):
     """In tokens."""
     packed: bool = False
     """Whether a window holds as many sentences as fit, or one."""
-    structure: tuple[Literal["paragraph", "subsection", "location"], ...] = ()
-    """Embeddings for a token's place in the article."""
     batch_tokens: PositiveInt = 1500
     """A batch of two or more documents is also full at this many labelled tokens."""
     held_out: Annotated[float, Field(ge=0, lt=1)] = 0

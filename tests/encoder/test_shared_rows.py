@@ -20,7 +20,7 @@ def test_a_window_in_a_shared_row_has_the_states_that_the_model_gives_it_alone(t
     inputs, places = window_inputs(
         {"input_ids": ids}, [windows[:2], [windows[2]], [range(1)]], special
     )
-    states = TorchBackend({"": TokenEncoder(transformer, {}).eval()}).run("", inputs)["states"]
+    states = TorchBackend({"": TokenEncoder(transformer).eval()}).run("", inputs)["states"]
     for window, row in zip(windows, (0, 0, 1), strict=True):
         own = torch.tensor([[special.first, *ids[window], special.separator]])
         alone = transformer(inputs_embeds=transformer.get_input_embeddings()(own))[0]

@@ -24,9 +24,10 @@ def test_a_new_judge_is_one_folder_and_one_line(trained, tiny_model, tmp_path, m
         "epochs": 9,
         "head_learning_rate": 0.1,
     }
+    profile["undersample"] = {"strategy": "random"}
     profile["evaluate"] = {
         "judged": "all",
-        "threshold": 0.5,
+        "threshold": 0.6,
         "scopes": ["document"],
         "triggers": ["gold"],
         "precision": "fp32",

@@ -48,7 +48,6 @@ def encore(tiny_model, tmp_path_factory):
     export = tmp_path_factory.mktemp("export")
     write_export(export, [d for d in sample_documents() if d.language == "nl"])
     profile = shrunk(PROFILES["encore"], tiny_model("bert"), tiny_model("bert"))
-    profile["encoder"]["structure"] = ["paragraph", "location"]
     return run(profile, export, tmp_path_factory.mktemp("encore"))
 
 

@@ -8,7 +8,7 @@ from evcoref.arguments.roles import labelled_arguments
 from evcoref.encoder.encoding import in_text_order
 from evcoref.encoder.mentions import Site, locate
 from evcoref.encoder.tags import IGNORED, tag_arguments, tag_triggers
-from evcoref.encoder.windows import cut_windows, token_columns, windows_over
+from evcoref.encoder.windows import cut_windows, windows_over
 from evcoref.linking.lexical import Profile, profile
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.schema.document import Document
@@ -23,7 +23,7 @@ class Example:
     document: Document
     """As it was given. All the rest counts the tokens of the cleaned text."""
     scheme: LabelScheme
-    columns: dict[str, Ints]
+    token_ids: Ints
     windows: list[range]
     """Those with a label in them."""
     tags: Ints
@@ -60,7 +60,7 @@ def make_example(document: Document, scheme: LabelScheme, parts: EncoderParts) -
     return Example(
         document=given,
         scheme=scheme,
-        columns=token_columns(document, tokens, spec.depths),
+        token_ids=tokens.ids,
         windows=windows,
         tags=tag_triggers(document, tokens, complete=scheme.triggers == "all"),
         sites=sites,

@@ -1,6 +1,5 @@
 """The one-pass encoder, as graphs over tokens, over mentions and over pairs."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +13,6 @@ from evcoref.encoder.pair_head import KINDS, PairHead, full_precision
 from evcoref.encoder.tags import ROLE_TAGS, TRIGGER_TAGS
 from evcoref.linking.features.candidates import VIEWS
 from evcoref.runtime.bundle.parts import EncoderSpec
-from evcoref.training.position_embeddings import PlaceEmbeddings
 from evcoref.training.pretrained import blank, first_position, load_weights
 
 _ROLE_SIZE = 128
@@ -39,10 +37,9 @@ def shares_rows(transformer: Any) -> bool:
 
 
 class TokenEncoder(nn.Module):
-    def __init__(self, transformer: Any, depths: Mapping[str, int]) -> None:
+    def __init__(self, transformer: Any) -> None:
         super().__init__()
         self.transformer = transformer
-        self.places = PlaceEmbeddings(depths, transformer.get_input_embeddings().embedding_dim)
         self.word = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(3 * transformer.config.hidden_size, _TRIGGER_SIZE), nn.GELU()
         )
@@ -52,8 +49,8 @@ class TokenEncoder(nn.Module):
             nn.Conv1d(_TRIGGER_SIZE // 2, len(TRIGGER_TAGS), kernel_size=1),
         )
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, **places: Tensor) -> TokenOutput:
-        words = self.places(self.transformer.get_input_embeddings()(input_ids), places)
+    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> TokenOutput:
+        words = self.transformer.get_input_embeddings()(input_ids)
         apart = {"attention_mask": attention_mask}
         if shares_rows(self.transformer):
             together = attention_mask[:, :, None] == attention_mask[:, None]
@@ -128,7 +125,7 @@ class Encoder(nn.Module):
         hidden = transformer.config.hidden_size
         if getattr(transformer, "pooler", None) is not None:
             transformer.pooler = None
-        self.tokens = TokenEncoder(transformer, spec.depths)
+        self.tokens = TokenEncoder(transformer)
         self.mentions = MentionHead(hidden, len(spec.types))
         self.pairs = PairHead()
 

@@ -27,7 +27,6 @@ from evcoref.linking.features.candidates import VIEWS
 from evcoref.linking.gold import story_families
 from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.schema.document import Document
-from evcoref.text.discourse_positions import depths
 from evcoref.text.language import DEFAULT, language_of, stated_language
 from evcoref.text.words import Idf, lemmas
 from evcoref.training.checkpoints import Checkpoints
@@ -60,7 +59,6 @@ def train_encoder(
         types=tuple(sorted({m.type for d in typed for m in d.mentions or () if m.type})),
         languages=languages,
         arguments=any(any(labelled_arguments(d, s.arguments) or ()) for d, s in labelled),
-        depths=depths(train, params.structure),
     )
     idf = Idf.count(
         [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
@@ -125,11 +123,8 @@ class EncoderTask(Task):
         self, examples: list[Example], offsets: list[int], hidden: np.ndarray
     ) -> tuple[Tensor, Tensor]:
         """The states of all tokens of all examples in a row, and the trigger loss."""
-        columns = {
-            name: np.concatenate([e.columns[name] for e in examples])
-            for name in examples[0].columns
-        }
-        columns["input_ids"][hidden] = self.parts.spec.special.mask
+        token_ids = np.concatenate([example.token_ids for example in examples])
+        token_ids[hidden] = self.parts.spec.special.mask
         windows = [
             range(window.start + offset, window.stop + offset)
             for example, offset in zip(examples, offsets, strict=False)
@@ -137,7 +132,7 @@ class EncoderTask(Task):
         ]
         places, read, triggers = [], [], []
         for rows in window_batches(windows, _BATCH_TOKENS, self.parts.spec.shared_rows):
-            inputs, place = window_inputs(columns, rows, self.parts.spec.special)
+            inputs, place = window_inputs({"input_ids": token_ids}, rows, self.parts.spec.special)
             output = self.model.tokens(**tensors(inputs, self))
             inner = torch.as_tensor(place >= 0)
             places.append(place[place >= 0])

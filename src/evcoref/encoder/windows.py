@@ -42,7 +42,7 @@ def windows_over(windows: Sequence[range], needed: Sequence[range]) -> list[rang
 
 
 def token_columns(document: Document, tokens: Tokens, structure: Iterable[str]) -> dict[str, Ints]:
-    """What the encoder takes for each token: its id, and any of its places in the article."""
+    """Each token's id and, for a format 1 bundle that takes them, its discourse positions."""
     kinds = list(structure)
     places = token_places(document, tokens) if kinds else {}
     return {"input_ids": tokens.ids} | {kind: places[kind] for kind in kinds}

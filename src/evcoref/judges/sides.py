@@ -27,12 +27,15 @@ class Article:
         return self.vocabulary.tokenize(self.cleaned.document, self.language)
 
     @cached_property
-    def places(self) -> dict[str, Ints]:
+    def positions(self) -> dict[str, Ints]:
+        """Each token's paragraph, subsection and location."""
         return token_places(self.cleaned.document, self.tokens)
 
 
 @dataclass(frozen=True)
 class PairSide:
+    """A mention, with the article that it is in."""
+
     article: Article
     mention: Mention
     """With the arguments that the judge should see."""
@@ -44,4 +47,5 @@ class PairSide:
 
     @cached_property
     def trigger(self) -> list[int]:
+        """The indices of the trigger's tokens."""
         return locate(self.cleaned, self.article.tokens).trigger

@@ -1,1 +1,1 @@
-"""A whole judge, as small as one can be: it sees only whether the two triggers are the same."""
+"""A whole judge, as small as one can be: it learns that two equal triggers tend to corefer."""

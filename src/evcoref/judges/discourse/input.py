@@ -29,6 +29,8 @@ class DiscourseBuilder:
                 # Only whether the two share a document: which one must not matter.
                 positions = [0, int(first.article is not second.article)]
             else:
-                positions = [side.article.places[kind][side.trigger[0]] for side in (first, second)]
+                positions = [
+                    side.article.positions[kind][side.trigger[0]] for side in (first, second)
+                ]
             row[kind] = np.array(positions)[segment]
         return row

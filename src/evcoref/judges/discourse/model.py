@@ -6,11 +6,11 @@ from typing import Any, Self
 from torch import Tensor, nn
 
 from evcoref.config import JudgeParams
+from evcoref.judges.discourse.embeddings import DiscourseEmbeddings
 from evcoref.judges.model import JudgeModel, Recipe
 from evcoref.runtime.bundle.parts import JudgeParts
 from evcoref.schema.document import Document
 from evcoref.text.discourse_positions import depths
-from evcoref.training.position_embeddings import PlaceEmbeddings
 
 
 class DiscourseRecipe(Recipe):
@@ -30,12 +30,12 @@ class DiscourseJudge(JudgeModel):
     def __init__(self, pretrained: Any, parts: JudgeParts, recipe: DiscourseRecipe) -> None:
         super().__init__(pretrained, parts, recipe)
         size = self.transformer.get_input_embeddings().embedding_dim
-        self.places = PlaceEmbeddings(recipe.depths, size)
+        self.positions = DiscourseEmbeddings(recipe.depths, size)
         self.classify = nn.Sequential(nn.Dropout(0.1), nn.Linear(pretrained.config.hidden_size, 2))
         self.has_segments = getattr(pretrained.config, "type_vocab_size", 1) > 1
 
     def answers(self, **inputs: Tensor) -> dict[str, Tensor]:
-        words = self.places(self.transformer.get_input_embeddings()(inputs["input_ids"]), inputs)
+        words = self.positions(self.transformer.get_input_embeddings()(inputs["input_ids"]), inputs)
         segments = {"token_type_ids": inputs["segment"]} if self.has_segments else {}
         states = self.transformer(
             inputs_embeds=words, attention_mask=inputs["attention_mask"], **segments

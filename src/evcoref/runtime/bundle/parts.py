@@ -22,7 +22,7 @@ class EncoderSpec(Section):
     arguments: bool = True
     """False if the corpus had none, so that the argument head has learnt nothing."""
     depths: dict[str, int] = {}
-    """The structure embeddings in use, and how many values of each training has seen."""
+    """Only in bundles of format 1: the structure embeddings that their encoder takes."""
 
 
 class JudgeSpec(Section):

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from torch import Tensor, nn
 
 
-class PlaceEmbeddings(nn.Module):
+class DiscourseEmbeddings(nn.Module):
+    """A table for each kind of discourse position, with `depths[kind]` rows."""
+
     def __init__(self, depths: Mapping[str, int], size: int) -> None:
         super().__init__()
         self.depths = depths
@@ -13,9 +15,9 @@ class PlaceEmbeddings(nn.Module):
         for weight in self.parameters():
             nn.init.normal_(weight, std=0.02)  # As BERT's own embeddings begin.
 
-    def forward(self, words: Tensor, places: Mapping[str, Tensor]) -> Tensor:
-        """Add to word embeddings [batch, tokens, size]. A place deeper than any in training counts
-        as the deepest."""
+    def forward(self, words: Tensor, positions: Mapping[str, Tensor]) -> Tensor:
+        """Add to word embeddings [batch, tokens, size]. A position beyond any in training counts
+        as the last."""
         for kind, table in self.tables.items():
-            words = words + table(places[kind].clamp(0, self.depths[kind] - 1))
+            words = words + table(positions[kind].clamp(0, self.depths[kind] - 1))
         return words
