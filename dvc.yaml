@@ -150,7 +150,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
@@ -231,7 +230,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
@@ -337,7 +335,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -410,7 +407,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
@@ -483,7 +479,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
@@ -774,7 +769,6 @@ stages:
     - src/evcoref/report/templates
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
@@ -838,7 +832,6 @@ stages:
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
     - src/evcoref/runtime/bundle
-    - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/runtime/screening.py
     - src/evcoref/runtime/spool.py

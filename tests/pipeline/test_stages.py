@@ -10,6 +10,7 @@ from stages.write_dvc import dvc_stages, import_graph, imported_modules, source_
 from tests.builders.project import ROOT
 
 WRITTEN = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
+NAMES = [stage.name for stage in STAGES]
 REMEDY = "dvc.yaml is out of date. Run `python -m stages.write_dvc`."
 
 
@@ -37,6 +38,21 @@ def test_a_stage_depends_on_the_modules_that_it_imports_and_on_no_others():
 @pytest.mark.parametrize("module", ["text/structure.py", "text/dutch.py", "training/loop.py"])
 def test_an_edit_to_what_the_models_learn_from_retrains_them(module):
     assert {"train_encoder", "train_judge"} <= stages_that_depend_on(f"src/evcoref/{module}")
+
+
+def test_an_edit_to_how_resolving_shares_the_cores_retrains_nothing():
+    rerun = stages_that_depend_on("src/evcoref/runtime/lanes.py")
+    assert "evaluate" in rerun
+    assert rerun.isdisjoint(NAMES[: NAMES.index("train_judge") + 1])
+
+
+def test_every_stage_that_opens_an_onnx_backend_depends_on_its_lanes():
+    graph = import_graph()
+    for stage in STAGES:
+        modules = imported_modules(stage, graph) - {"evcoref.runtime.backend"}
+        code = "".join((ROOT / source_file(module)).read_text("utf-8") for module in modules)
+        if "OnnxBackend" in code or "open_backend" in code:
+            assert "evcoref.runtime.lanes" in modules, stage.name
 
 
 def test_a_stage_reads_only_what_an_earlier_stage_wrote():

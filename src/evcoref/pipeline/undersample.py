@@ -29,11 +29,11 @@ def undersample(params: Params, work: Workspace) -> None:
     with trained_encoder(work.encoder) as reader:
         linker = LinkerFolder(work.linker).cross_validated(reader.backend)
         train, statistics = _sample(corpus["train"], reader, linker, params.undersample)
-        everything = UndersampleParams(strategy="none", scope=params.undersample.scope)
-        cascade = params.undersample.strategy == "uncertain"
-        dev, _ = _sample(
-            corpus["dev"], reader, linker, params.undersample if cascade else everything
-        )
+        # Dev has the pairs that the judge will be asked about: the uncertain ones, or else all.
+        dev_params = params.undersample
+        if dev_params.strategy != "uncertain":
+            dev_params = UndersampleParams(strategy="none", scope=dev_params.scope)
+        dev, _ = _sample(corpus["dev"], reader, linker, dev_params)
     write_pairs(work.pairs / "train.jsonl", train)
     write_pairs(work.pairs / "dev.jsonl", dev)
     write_json(work.metrics("undersample"), statistics)
@@ -56,7 +56,7 @@ def _sample(
         groups = [group.encodings for own in encoded for group in linker.group(own, params.scope)]
         pools = list(map(_pool, groups))
         kept = strategies.undersample(pools, params)
-    pairs = [pair for named in map(_named, groups, pools, kept) for pair in named]
+    pairs = [pair for own in map(_pairs_by_id, groups, pools, kept) for pair in own]
     return pairs, pair_statistics(pools, kept)
 
 
@@ -65,7 +65,7 @@ def _pool(group: Sequence[EncodedDocument]) -> strategies.Pool:
     return strategies.Pool(embeddings, chain_numbers([encoded.gold for encoded in group]))
 
 
-def _named(
+def _pairs_by_id(
     group: Sequence[EncodedDocument], pool: strategies.Pool, kept: np.ndarray
 ) -> Iterator[Pair]:
     names = [(encoded.document.id, m.id) for encoded in group for m in encoded.mentions]

@@ -1,4 +1,4 @@
-"""The folders that training wrote, ready to run."""
+"""Loading a trained encoder and judge into PyTorch, to export or run them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,8 @@ from evcoref.training.torch_backend import TorchBackend, best_device, has_bf16
 
 @dataclass(frozen=True)
 class Trained:
+    """The models' parts, and a PyTorch module for each graph that a bundle will have."""
+
     encoder: EncoderParts
     judge: JudgeParts | None
     graphs: dict[str, nn.Module]
