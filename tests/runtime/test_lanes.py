@@ -11,7 +11,7 @@ from evcoref import Document, Resolver
 from evcoref.errors import BundleError, InputError
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.backend import open_backend
-from evcoref.runtime.bundle.manifest import graph_file, read_manifest
+from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import Lanes
 
 
@@ -78,11 +78,11 @@ def test_a_stream_gives_all_that_came_before_a_bad_document(bundle):
 def test_a_bundle_that_is_replaced_after_loading_is_never_mixed_in(bundle, tmp_path):
     folder, texts = shutil.copytree(bundle, tmp_path / "model"), ["A fire began. It grew."] * 30
     used, unused = on_cores(folder, 2), on_cores(folder, 2)
-    [first] = used.resolve(texts[0])  # One call, so the graph is not yet open for the lanes.
-    (folder / graph_file("encoder", read_manifest(folder).precision)).write_text("another model")
+    used.resolve(texts[0])  # One call, so the graph is not yet open for the lanes.
+    (folder / "int8/encoder.onnx").write_text("another model")
     assert used.resolve(texts) == on_cores(bundle, 2).resolve(texts)
     with pytest.raises(BundleError, match="has changed since the model was loaded"):
-        unused.resolve(first)
+        unused.resolve(texts[0])
 
 
 def test_a_thread_can_resolve_after_the_main_thread_has_ended(bundle):
