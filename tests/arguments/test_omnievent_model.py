@@ -32,7 +32,7 @@ def workspace(root, documents):
 
 
 def tuning(model, **changes):
-    training = {"model": str(model), "epochs": 6, "batch_size": 5, "learning_rate": 1e-2}
+    training = {"model": str(model), "epochs": 10, "batch_size": 5, "learning_rate": 1e-2}
     return Seq2SeqParams(fine_tune=training | changes, beams=2, max_new_tokens=60)
 
 
