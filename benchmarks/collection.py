@@ -1,7 +1,8 @@
 """Collections of growing size: `python -m benchmarks.collection MODEL CORPUS.jsonl`.
 
 No labelled corpus is large enough, so the test split stands among articles that are made from the
-other splits. Each collection goes through `evcoref resolve --scope collection`.
+other splits. Each collection goes through `evcoref resolve --scope collection`. Of a corpus with
+several sources only the first is used, for no links are labelled between two.
 """
 
 import random
@@ -18,7 +19,7 @@ import click
 from benchmarks.measuring import python
 from evcoref.corpora import jsonl
 from evcoref.evaluation.comparison import markdown_table
-from evcoref.linking.gold import gold_stories
+from evcoref.linking.gold import by_source, gold_stories
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.workspace import Corpus
 from evcoref.runtime.bundle.parts import EncoderParts
@@ -50,7 +51,8 @@ def many_stories(documents: Sequence[Document], idf: Idf) -> Iterator[Document]:
                     text[found.start() : found.end()] = (
                         other if found[0].islower() else other.title()
                     )
-            yield document.replace(text="".join(text))
+            # The title would still name the original story.
+            yield document.replace(text="".join(text), title=None)
 
 
 def one_story(documents: Sequence[Document], idf: Idf) -> Iterator[Document]:
@@ -82,7 +84,8 @@ def filled(test: Sequence[Document], others: Iterator[Document], size: int) -> I
 @click.argument("corpus", type=Path)
 @click.option("--size", "sizes", multiple=True, default=(10_000, 100_000), help="In mentions.")
 def main(model: Path, corpus: Path, sizes: tuple[int, ...]) -> None:
-    splits, idf = Corpus.read(corpus), EncoderParts.load(model / "encoder").idf
+    first_source, *_ = by_source(Corpus.read(corpus).documents).values()
+    splits, idf = Corpus(first_source), EncoderParts.load(model / "encoder").idf
     test, rest = splits["test"], splits["train"] + splits["dev"]
     ids = {document.id for document in test}
     runs = [("Nothing", iter(test), 0)]
