@@ -1,11 +1,12 @@
 """Every stage in turn, without DVC, leaving out those that an earlier run has finished."""
 
 import hashlib
-import json
 import logging
-from functools import reduce
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
+
+from pydantic_core import to_json
 
 from evcoref.config import Params
 from evcoref.files import write_text
@@ -54,8 +55,7 @@ def _write_record(work: Workspace, finished: dict[str, str]) -> None:
 
 def _fingerprint(stage: Stage, params: Params, work: Workspace) -> str:
     """A hash of evcoref's version, and of the parameters and files that the stage reads."""
-    profile = params.model_dump(mode="json")
-    values = [reduce(dict.get, key.split("."), profile) for key in stage.params]
+    values = [attrgetter(key)(params) for key in stage.params]
     inputs = [
         {name: digest(file) for name, file in _files(work.root / path).items()}
         for path in stage.inputs
@@ -65,8 +65,8 @@ def _fingerprint(stage: Stage, params: Params, work: Workspace) -> str:
         inputs.append(
             {name: str(file.stat().st_mtime_ns) for name, file in _files(work.source).items()}
         )
-    described = json.dumps([version("evcoref"), values, inputs])
-    return hashlib.sha256(described.encode()).hexdigest()
+    described = to_json([version("evcoref"), values, inputs])
+    return hashlib.sha256(described).hexdigest()
 
 
 def _files(path: Path) -> dict[str, Path]:
