@@ -1,7 +1,6 @@
 """`evcoref resolve` for a large corpus, in shards on Dask: `python -m flows.backfill`."""
 
 import logging
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -9,9 +8,7 @@ import click
 from distributed import KilledWorker
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
-from prefect.events.worker import EventsWorker
-from prefect.logging.handlers import APILogWorker
-from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.settings import PREFECT_API_URL
 from prefect.states import Completed, Failed, State
 from pydantic import PositiveInt
 
@@ -25,7 +22,7 @@ from evcoref.runtime.backend import usable_cores
 from evcoref.runtime.shards import Job, Shard, work_folder, work_on
 from evcoref.schema.document import Scope
 from flows.backfill_cluster import task_runner
-from flows.local_server import local_server
+from flows.local_server import prefect_api
 
 log = logging.getLogger("flows.backfill")
 
@@ -113,16 +110,11 @@ def main(**options: Any) -> None:
     if options["scheduler"] and options["workers"]:
         raise click.UsageError("--workers is for a local cluster. Leave it out with --scheduler.")
     logging.getLogger("evcoref").propagate = False  # Or Prefect would print each warning again.
-    with plain_messages(), ExitStack() as running:
-        if not PREFECT_API_URL.value():
-            if options["scheduler"]:
-                raise ConfigError("set PREFECT_API_URL to a server that the workers can reach.")
-            url = running.enter_context(local_server(0))
-            running.enter_context(temporary_settings({PREFECT_API_URL: url}))
-            # What they hold must reach the server before it stops.
-            running.callback(EventsWorker.drain_all)
-            running.callback(APILogWorker.drain_all)
-        backfill(**options, return_state=True).result()
+    with plain_messages():
+        if options["scheduler"] and not PREFECT_API_URL.value():
+            raise ConfigError("set PREFECT_API_URL to a server that the workers can reach.")
+        with prefect_api():
+            backfill(**options, return_state=True).result()
 
 
 if __name__ == "__main__":

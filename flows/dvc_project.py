@@ -21,7 +21,7 @@ from stages import dvc_command
 
 log = logging.getLogger(__name__)
 
-_PASSING = re.compile(
+_TRANSIENT = re.compile(
     "is busy, it is being blocked|Could not connect to the endpoint|(Connect|Read) timeout on"
 )
 _PASSWORD = re.compile(r"(?<=://)[^/\s]+@")
@@ -40,7 +40,7 @@ def exclusive(project: Path) -> Iterator[None]:
 
 
 def pending_stages(project: Path) -> list[str]:
-    """From the first one that is out of date, in an order that their dependencies allow."""
+    """The stages in dependency order, from the first one that is out of date."""
     from dvc.repo import Repo
 
     stale = json.loads(dvc(project, "status", "--json"))
@@ -56,24 +56,28 @@ def run_stage(project: Path, name: str) -> None:
 
 
 def dvc(project: Path, *arguments: str) -> str:
-    """Logs the command's output, and returns its last line."""
+    """Run a DVC command, log its output, and return the last line."""
     command, environment = dvc_command("--wait-for-lock", *arguments)
     last: deque[str] = deque(maxlen=40)
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with tethered(command, cwd=project, env=environment, **pipes) as process:
+    with tethered(
+        command, cwd=project, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
         for line in filter(None, map(str.rstrip, process.stdout or ())):
             last.append(_PASSWORD.sub("", line))
             log.log(logging.DEBUG if "--json" in arguments else logging.INFO, "%s", last[-1])
         process.wait()
     if process.returncode:
         message = "\n".join([f"`dvc {' '.join(arguments)}` failed:", *last])
-        raise (UnavailableError if _PASSING.search(message) else StageError)(message)
+        raise (UnavailableError if _TRANSIENT.search(message) else StageError)(message)
     return last[-1] if last else ""
 
 
 def _clear_dead_claims(file: Path) -> None:
-    """DVC honours a claim while any process has its number: a zombie, or another program after
-    a container's restart. It also never recovers from half a file."""
+    """Remove DVC's lock file if no running DVC holds it.
+
+    DVC keeps a lock while any process has its holder's id, even a zombie or another program after
+    a container's restart. It also cannot read a file that is half written.
+    """
     from dvc.lock import make_lock
 
     with make_lock(f"{file}.lock", wait=True), suppress(FileNotFoundError):

@@ -9,12 +9,32 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import httpx
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
+from prefect.settings import PREFECT_API_URL, temporary_settings
 
 from evcoref.errors import ServerError
 from evcoref.tether import tethered
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 600
+
+
+@contextmanager
+def prefect_api(port: int = 0) -> Iterator[None]:
+    """Point Prefect at a local server for the block, unless PREFECT_API_URL names one.
+
+    Prefect's own temporary server would outlive this process if that were killed.
+    """
+    if PREFECT_API_URL.value():
+        yield
+        return
+    with local_server(port) as url, temporary_settings({PREFECT_API_URL: url}):
+        try:
+            yield
+        finally:  # Logs and events must reach the server before it stops.
+            APILogWorker.drain_all()
+            EventsWorker.drain_all()
 
 
 @contextmanager

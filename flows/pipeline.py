@@ -5,6 +5,7 @@ from pathlib import Path
 from prefect import flow
 
 from flows.dvc_project import exclusive, pending_stages, run_stage
+from flows.local_server import prefect_api
 from flows.steps import step
 
 
@@ -18,4 +19,5 @@ def pipeline(project: Path = Path()) -> Path:
 
 
 if __name__ == "__main__":
-    pipeline()
+    with prefect_api():
+        pipeline()

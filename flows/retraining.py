@@ -8,7 +8,8 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.states import Completed, Failed, State
 
 from evcoref.errors import EvcorefError
-from flows.retraining_run import Run
+from flows.local_server import prefect_api
+from flows.retraining_run import RetrainingRun
 from flows.run_report import Report
 from flows.settings import SETTINGS, read_settings
 from flows.steps import step
@@ -26,7 +27,7 @@ def retraining(settings: Path = SETTINGS, force: bool = False) -> State:
     """
     report = Report()
     try:
-        Run(Path.cwd(), read_settings(settings), report, step).retrain(force)
+        RetrainingRun(Path.cwd(), read_settings(settings), report, step).retrain(force)
     except Exception as error:
         report.outcome, report.reason = "failed", str(error)
         if not isinstance(error, EvcorefError | OSError):
@@ -42,7 +43,8 @@ def retraining(settings: Path = SETTINGS, force: bool = False) -> State:
 @click.option("--force", is_flag=True, help="Overlook drift, and an earlier decision.")
 def main(settings: Path, force: bool) -> None:
     """Run the retraining flow once, in the project's folder."""
-    state = retraining(settings, force, return_state=True)
+    with prefect_api():
+        state = retraining(settings, force, return_state=True)
     click.echo(f"{state.name}: {state.message}")
     raise SystemExit(not state.is_completed())
 

@@ -30,12 +30,12 @@ from flows.sync import sync
 from stages import PARAMS
 
 Step = Callable[..., Any]
-"""`step(name, function, *arguments)` calls the function, again if its failure may pass."""
+"""`step(name, function, *arguments)` calls the function, and tries again after an outage."""
 
 _DATA_STAGES = "ingest", "validate"
 
 
-class Run:
+class RetrainingRun:
     def __init__(self, project: Path, settings: Settings, report: Report, step: Step) -> None:
         self._project, self._settings, self._report, self._step = project, settings, report, step
         self._work = Workspace(project / "artifacts", None)
@@ -89,7 +89,7 @@ class Run:
                 )
 
     def _fingerprint(self) -> str:
-        """Of the contents of the corpus and label files, and the profile's parameters."""
+        """A hash of the corpus and label files, and of the profile's parameters."""
         files = {"": self._data} if self._data.is_file() else {}
         files = files or {key: self._data / key for key, _ in Folder(self._data).tags()}
         params = read_params(self._project / PARAMS).model_dump(mode="json")

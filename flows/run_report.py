@@ -1,4 +1,4 @@
-"""What a retraining run found and decided, and that as a Markdown page."""
+"""The report of a retraining run: what it found and decided, as Markdown."""
 
 import textwrap
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class Report:
     reason: str = ""
     challenger: int | None = None
     live: int | None = None
-    """When the run began, or when the challenger was compared."""
+    """The live version when the run began, or when the challenger was compared."""
     drifts: Sequence[Drift] = ()
     measures: Sequence[Measure] = ()
     note: str = ""

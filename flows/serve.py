@@ -1,6 +1,5 @@
 """`python -m flows.serve`: the deployments, on a Prefect server of their own if none is set."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +7,12 @@ import click
 from prefect import serve
 from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 from pydantic import ValidationError
 
 from evcoref.cli.terminal import plain_messages
 from evcoref.errors import ConfigError, explain
-from flows.local_server import local_server
+from flows.local_server import prefect_api
 from flows.pipeline import pipeline
 from flows.retraining import retraining, settings_option
 from flows.settings import read_settings
@@ -32,19 +30,17 @@ def main(settings: Path, port: int) -> None:
 
     Without PREFECT_API_URL, this also starts a Prefect server on 127.0.0.1.
     """
-    with plain_messages(), ExitStack() as running:
+    with plain_messages():
         own: dict[Any, dict[str, Any]] = {
             retraining: {"schedules": _schedules(settings), "parameters": {"settings": settings}},
             pipeline: {},
         }
-        if not PREFECT_API_URL.value():
-            url = running.enter_context(local_server(port))
-            running.enter_context(temporary_settings({PREFECT_API_URL: url}))
         shared = {
             "concurrency_limit": _ONE_AT_A_TIME,
             "entrypoint_type": EntrypointType.MODULE_PATH,
         }
-        serve(*(flow.to_deployment("main", **shared, **own[flow]) for flow in own))
+        with prefect_api(port):
+            serve(*(flow.to_deployment("main", **shared, **own[flow]) for flow in own))
 
 
 def _schedules(file: Path) -> list[CronSchedule]:

@@ -12,11 +12,11 @@ from evcoref.registry.errors import UnavailableError
 
 
 def step(name: str, work: Callable[..., Any], *arguments: Any) -> Any:
-    """The arguments are hidden from Prefect, which would walk through them and log some."""
+    """Run `work` as a task. Its arguments are hidden from Prefect, which would log some."""
     return _step.with_options(name=name, task_run_name=name)(partial(work, *arguments))
 
 
-def _is_passing(_task: Any, _run: Any, state: State) -> bool:
+def _is_transient(_task: Any, _run: Any, state: State) -> bool:
     return isinstance(state.result(raise_on_failure=False), UnavailableError)
 
 
@@ -26,7 +26,7 @@ def _is_passing(_task: Any, _run: Any, state: State) -> bool:
     persist_result=False,
     retries=4,
     retry_delay_seconds=[5, 20, 60, 180],
-    retry_condition_fn=_is_passing,
+    retry_condition_fn=_is_transient,
 )
 def _step(work: Callable[[], Any]) -> Any:
     return work()

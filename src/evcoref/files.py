@@ -17,7 +17,7 @@ STANDARD_INPUT = Path("-")
 
 
 def decode(data: bytes, name: object, first_line: int = 1) -> str:
-    """UTF-8 with or without a BOM. Line ends stay as they are, so offsets hold."""
+    """Decode UTF-8, with or without a BOM. Line ends stay as they are, so offsets hold."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -71,7 +71,7 @@ def _files_in(folder: Path, suffixes: tuple[str, ...], quiet: bool) -> list[Path
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Unlike `rglob`, it fails on a folder that cannot be read, and gives a linked one as such."""
+    """Each file below `folder`. Unlike `rglob`, it fails on a folder that cannot be read."""
     for entry in sorted(folder.iterdir()):
         if is_litter([entry.name]):
             continue
@@ -82,12 +82,12 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def some(names: Sequence[str]) -> str:
-    """A list that fits in a message."""
+    """The first three names and a count of the others, for a message."""
     return ", ".join(map(repr, names[:3])) + (f" and {len(names) - 3:,} more" if names[3:] else "")
 
 
 def is_litter(parts: Iterable[str]) -> bool:
-    """Hidden files, and what macOS, Windows and Office leave in folders and archives."""
+    """Whether a path is hidden, or is one that macOS, Windows or Office leaves behind."""
     return any(
         part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini")
         for part in parts

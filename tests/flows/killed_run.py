@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evcoref.registry.registry import Registry
 from evcoref.registry.s3 import Bucket
-from flows.retraining_run import Run
+from flows.retraining_run import RetrainingRun
 from flows.run_report import Report
 from flows.settings import SETTINGS, read_settings
 
@@ -25,4 +25,4 @@ if __name__ == "__main__":
         os.kill(os.getpid(), signal.SIGKILL)
 
     setattr(owner, sys.argv[1], fatal)
-    Run(Path.cwd(), read_settings(SETTINGS), Report(), directly).retrain()
+    RetrainingRun(Path.cwd(), read_settings(SETTINGS), Report(), directly).retrain()

@@ -17,7 +17,7 @@ from evcoref.registry.store import open_store
 from evcoref.runtime.resolver import Resolver
 from evcoref.serving.client import Client
 from evcoref.serving.rollout import Rollout
-from flows.retraining_run import Run
+from flows.retraining_run import RetrainingRun
 from flows.run_report import Report
 from flows.settings import SETTINGS, Settings
 from tests.flows.killed_run import directly
@@ -79,7 +79,9 @@ class Site:
             steps.append(name)
             return directly(name, *rest)
 
-        Run(self.project.root, Settings(**self.settings | settings), report, step).retrain(force)
+        RetrainingRun(
+            self.project.root, Settings(**self.settings | settings), report, step
+        ).retrain(force)
         return report, steps
 
     def find(self, kind, **query):

@@ -61,7 +61,7 @@ def among_inputs(out: Path | None) -> click.UsageError:
 
 
 def destination(out: Path | None) -> Path:
-    """Also where the shell has sent standard output."""
+    """The real path of `out`, or of the file to which the shell has sent standard output."""
     return (out or Path("/dev/stdout")).resolve()
 
 
@@ -70,5 +70,7 @@ def lies_in(out: Path | None, folders: Sequence[Path]) -> bool:
 
 
 def is_output(file: Path, out: Path | None) -> bool:
-    file, out = Path("/dev/stdin") if file == STANDARD_INPUT else file, out or Path("/dev/stdout")
+    """Whether the input `file` is the output too, perhaps through a link or a redirection."""
+    file = Path("/dev/stdin") if file == STANDARD_INPUT else file
+    out = out or Path("/dev/stdout")
     return out.is_file() and file.is_file() and out.samefile(file)

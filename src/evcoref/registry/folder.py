@@ -19,7 +19,7 @@ class Folder:
         return str(self.root)
 
     def tags(self, folder: str = "") -> Iterator[tuple[str, str]]:
-        """Hidden files, among them those that are being written, are left out."""
+        """Each key in `folder` and its tag. Hidden files, such as partial ones, are left out."""
         if not (self.root / folder).exists():
             return
         for parent, folders, files in os.walk(self.root / folder, onerror=_raise, followlinks=True):
@@ -58,6 +58,7 @@ class Folder:
 
 
 def tag_of(file: Path) -> str:
+    """A string that changes when the file does, like an ETag."""
     # Unlike the modification time, the change time cannot be kept by `cp -p` or `rsync -t`.
     status = file.stat()
     return f"{status.st_size}-{status.st_ctime_ns}"
@@ -65,7 +66,7 @@ def tag_of(file: Path) -> str:
 
 @contextmanager
 def _durable(target: Path) -> Iterator[Path]:
-    """On disk before it shows, or a power cut could leave a name with nothing behind it."""
+    """`replacing`, with the data flushed to disk first, so that it survives a power cut."""
     with replacing(target) as path:
         yield path
         with path.open("rb") as file:

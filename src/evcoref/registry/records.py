@@ -34,7 +34,7 @@ class Dated(Section):
 
 class Lineage(Section):
     commit: str | None
-    """Of the checkout that held the bundle. It ends in `-dirty` if the code had been edited."""
+    """The git commit of the bundle's checkout. It ends in `-dirty` if the code was edited."""
     data: dict[str, Any]
     params: dict[str, Any]
 
@@ -48,7 +48,7 @@ class Version(Dated):
 
     @property
     def digest(self) -> str:
-        """Stands for the whole bundle, since the manifest has the digests of the other files."""
+        """The bundle's digest: that of its manifest, which has the digests of the other files."""
         return self.files[MANIFEST]
 
 
@@ -60,7 +60,7 @@ class Move(Dated):
 
 
 class Pointer(Section):
-    """Moves are only ever added, so no two states of the pointer are equal."""
+    """Which version is live, as a history of moves. Moves are only ever added."""
 
     history: tuple[Move, ...] = ()
 
@@ -70,14 +70,15 @@ class Pointer(Section):
 
     @property
     def previous(self) -> int | None:
-        """Where a rollback leads: never to a version that was itself rolled back since."""
-        standing: list[int] = []
+        """The version that a rollback would make live. It skips those that were rolled back."""
+        stack: list[int] = []
         for move in self.history:
-            left = standing[-1] if move.action == "rollback" else move.version
-            standing = [version for version in standing if version != left]
-            if move.action == "promote":
-                standing.append(move.version)
-        return standing[-2] if len(standing) > 1 else None
+            if move.action == "rollback":
+                stack.pop()
+            else:
+                stack = [version for version in stack if version != move.version]
+                stack.append(move.version)
+        return stack[-2] if len(stack) > 1 else None
 
     def has_served(self, number: int) -> bool:
         return any(move.version == number for move in self.history)

@@ -59,7 +59,7 @@ class Registry:
         raise RegistryError(f"{self.store} has no version {number}. See `evcoref registry list`.")
 
     def publish(self, bundle: Path, attachments: Mapping[str, bytes] | None = None) -> Version:
-        """The bundle's version: a new one, unless it was published before.
+        """Add a bundle and return its version: a new one, unless it was published before.
 
         Files are sent either way, which mends any that were damaged in the store.
         """
@@ -82,7 +82,7 @@ class Registry:
                 return version
 
     def pull(self, number: int, target: Path) -> None:
-        """`target` changes only if every file has its digest."""
+        """Download a version to `target`, which changes only if every file has its digest."""
         version = self.version(number)
         if not is_replaceable(target):
             raise RegistryError(f"{target} holds more than a bundle. Name a new or empty folder.")
@@ -137,7 +137,7 @@ class Registry:
         self._write(f"decisions/{inputs}.json", _encode(decision))
 
     def _write(self, key: str, data: bytes) -> None:
-        """If a rival writes at the same moment, its value is as good."""
+        """Set a key. If another process sets it at the same moment, either value will do."""
         self.store.swap(key, self.store.read(key), data)
 
     def _read(self, key: str, kind: type[R]) -> R | None:

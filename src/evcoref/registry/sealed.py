@@ -1,4 +1,4 @@
-"""What a bundle must be to enter the registry, and where it came from."""
+"""Checking a bundle before it is published, and recording where it came from."""
 
 import pickletools
 import subprocess
@@ -15,7 +15,7 @@ _ZIP, _NUMPY = b"PK\3\4", b"\x93NUMPY"
 
 
 def describe(bundle: Path) -> Version:
-    """The record of a whole bundle without pickles, still unnumbered."""
+    """Check that a bundle is whole and has no pickles. Returns its record, with number 0."""
     manifest = read_manifest(bundle)
     if not manifest.files or not all(map(stays_inside, manifest.files)):
         raise BundleError(f"{bundle / MANIFEST}: damaged (its list of files). Export it again.")

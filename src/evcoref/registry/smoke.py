@@ -1,4 +1,4 @@
-"""A few articles through a bundle, here and on a server, before users' text goes there."""
+"""The smoke test: resolving a few articles with a bundle, here and on a server."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _ARTICLES = 2
 _AGREEMENT = 90
-"""B3 F1. A GPU's FP16 graphs may decide a close call differently."""
+"""The least B3 F1 between the two results. A GPU's FP16 graphs differ on close calls."""
 
 
 class SmokeTest:
@@ -45,7 +45,7 @@ class SmokeTest:
 
 
 def _probes(bundle: Path) -> list[Document]:
-    """In each of the model's languages, with given mentions and as raw text."""
+    """Sample articles in each of the model's languages, with given mentions and as raw text."""
     sample = list(read_corpus("markup", [SAMPLE]))
     probes = []
     for language in EncoderParts.load(bundle / "encoder").spec.languages:

@@ -9,7 +9,7 @@ from evcoref.errors import ConfigError
 
 
 class Store(Protocol):
-    """Every write shows whole or not at all. A tag changes when the file under its key does."""
+    """A key-value store of files, with atomic writes. A key's tag changes when its file does."""
 
     def tags(self, folder: str = "") -> Iterator[tuple[str, str]]:
         """Each key at any depth of `folder`, which is empty or ends in a slash, and its tag."""

@@ -28,9 +28,9 @@ Tagged = Iterable[tuple[Tag, Arrays]]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 _SMALL_BYTES = 8_000_000
-"""With less input than this, a head is done before more threads would help."""
+"""A call with less input than this runs on one thread: more would not make it faster."""
 _AHEAD = 8
-"""Calls started early for each lane, so that a long one leaves no other lane idle."""
+"""How many calls are queued for each lane, so that a long one leaves no other lane idle."""
 
 
 class Backend(Protocol):
@@ -118,7 +118,7 @@ class OnnxGraph:
 def open_backend(
     folder: Path, manifest: Manifest, precision: Precision | None = None, threads: int | None = None
 ) -> OnnxBackend:
-    """A bundle's graphs, checked against their digests.
+    """A backend for a bundle's graphs, which are first checked against their digests.
 
     CUDA has no kernels for most of the int8 graphs' operators, so it gets the fp32 ones.
     """
@@ -139,7 +139,11 @@ def usable_cores() -> int:
 
 
 def _stamp(file: Path) -> tuple[int, int] | None:
-    return ((status := file.stat()).st_size, status.st_mtime_ns) if file.exists() else None
+    """The file's size and time, to tell whether it has been replaced."""
+    if not file.exists():
+        return None
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _cuda_works(folder: Path, manifest: Manifest) -> bool:

@@ -28,7 +28,7 @@ optimization { execution_accelerators { gpu_execution_accelerator { name: "tenso
 
 
 def live_config(version: int) -> str:
-    """An ensemble of one step. Loading it anew moves the traffic at once and starts no process."""
+    """The config of `evcoref`: a one-step ensemble. Reloading it moves the traffic at once."""
     return f"""\
 name: "{MODEL}"
 platform: "ensemble"

@@ -12,7 +12,7 @@ from evcoref.serving.keys import HEADER
 from evcoref.serving.protocol import MODEL
 
 _SECONDS = 600
-"""For a model to load, or to finish its requests and unload."""
+"""How long to wait for a model to load, or to finish its requests and unload."""
 
 
 class Control:
@@ -22,6 +22,7 @@ class Control:
         self._options: dict[str, Any] = {"headers": headers, "client_timeout": _SECONDS}
 
     def live(self) -> int | None:
+        """The version that answers calls to `evcoref`, if there is one."""
         try:
             metadata = self._triton.get_model_metadata(MODEL, client_timeout=_SECONDS)
         except InferenceServerException as error:
@@ -31,7 +32,7 @@ class Control:
         return max(map(int, metadata.versions))
 
     def load(self, model: str) -> None:
-        self.settle(model)
+        self.wait_while(model)
         try:
             self._triton.load_model(model, **self._options)
         except InferenceServerException as error:
@@ -41,13 +42,16 @@ class Control:
             raise ServerError(f"Triton could not load {model}: {cause}") from None
 
     def unload(self, model: str, wait: bool) -> None:
-        self.settle(model)
+        self.wait_while(model)
         self._triton.unload_model(model, **self._options)
         if wait:
-            self.settle(model, "UNLOADING")
+            self.wait_while(model, "UNLOADING")
 
-    def settle(self, model: str, state: str = "LOADING", version: int | None = None) -> None:
-        """Triton goes on with a load whose caller was killed, and unloads in the background."""
+    def wait_while(self, model: str, state: str = "LOADING", version: int | None = None) -> None:
+        """Wait until `model` is no longer in `state`.
+
+        Triton goes on with a load whose caller was killed, and it unloads in the background.
+        """
         deadline = time.monotonic() + _SECONDS
         while any(
             (found.name, found.state) == (model, state) and version in (None, int(found.version))

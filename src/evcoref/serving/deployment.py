@@ -1,4 +1,4 @@
-"""Serving on a named device. The imports are late, for `evcoref --help` loads this module."""
+"""The choices of `--device`. The imports are late, for `evcoref --help` loads this module."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args

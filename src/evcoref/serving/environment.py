@@ -49,7 +49,7 @@ _CALLERS_ONLY = (
 
 
 def prepare() -> Path:
-    """The environment's folder. The first call installs it."""
+    """Return the environment's folder, and install it if it is not there."""
     check_platform()
     packages = requirements()
     identity = "\n".join([sys.base_prefix, sys.version, _PTH.strip(), TRITON, *packages])
@@ -87,7 +87,7 @@ def triton_folder(environment: Path) -> Path:
 
 
 def clean_variables() -> dict[str, str]:
-    """This process's variables, less those that would bring in its packages or their pins."""
+    """This process's environment variables, less those that select its packages or pins."""
     return {k: v for k, v in os.environ.items() if not k.startswith(_CALLERS_ONLY)}
 
 

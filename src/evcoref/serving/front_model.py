@@ -36,7 +36,7 @@ _current_request: ContextVar[Any] = ContextVar("request", default=None)
 
 
 class _Cancellable(Backend):
-    """Stops the work on a request that nobody waits for."""
+    """A backend that raises Cancelled once the current request's client has gone."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -78,7 +78,7 @@ class TritonPythonModel:
             warm_up(self._resolver, backend, manifest)
 
     def execute(self, requests: Sequence[Any]) -> list[None]:
-        """Each request of a dynamic batch is answered as soon as it is done, the quickest first.
+        """Answer each request of a dynamic batch as soon as it is done, the shortest first.
 
         They share no call to a graph: int8 scales are set per call, so they would change each
         other's results.

@@ -33,7 +33,7 @@ def find_key(repository: Path, given: str | None = None) -> str | None:
 
 
 def make_key(repository: Path) -> str:
-    """A new key, in a file that only this user can read."""
+    """Make a key, and keep it in the repository in a file that only this user can read."""
     key = secrets.token_hex()
     with replacing(repository / _FILE) as file:
         file.touch(0o600)

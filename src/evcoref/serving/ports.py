@@ -1,4 +1,4 @@
-"""Finding out before Triton does whether it can listen."""
+"""Checking that ports are free, before Triton starts."""
 
 import errno
 import re
@@ -9,7 +9,10 @@ from evcoref.errors import ServerError
 
 
 def free_ports(host: str, grpc_port: int, metrics_port: int | None) -> tuple[int, int | None]:
-    """Bound without SO_REUSEPORT, under which two gRPC servers would share a port unnoticed."""
+    """The two ports, with a free one in place of 0. Raises ServerError if one is in use.
+
+    They are tried without SO_REUSEPORT, under which two gRPC servers would share a port unnoticed.
+    """
     with ExitStack() as held:
 
         def bind(port: int, option: str) -> int:

@@ -1,4 +1,4 @@
-"""What travels between a client and the `evcoref` model."""
+"""The request and response formats of the `evcoref` model, and their limits."""
 
 import json
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ MODEL, REQUEST, RESPONSE = "evcoref", "REQUEST", "RESPONSE"
 
 REQUEST_ROWS = 64
 LIMITS = {"bytes": 32_000_000, "documents": 20_000, "mentions": 200_000}
-"""For a request, all rows together."""
+"""The most that one request may hold, in all its rows together."""
 
 
 class _Row(BaseModel):
@@ -32,7 +32,7 @@ class Request(NamedTuple):
     scope: Scope
     threshold: float | None
     faults: list[InputError] | None
-    """Of the documents that are set aside. None if any fault is to refuse the request."""
+    """Why each document was set aside. None if one bad document is to fail the request."""
 
 
 def version_model(version: int) -> str:
@@ -54,7 +54,7 @@ def write_request(
     set_aside: bool = False,
     threshold: float | None = None,
 ) -> bytes:
-    """`documents` are JSON already, for the client has measured them."""
+    """A request row. Each of `documents` is already encoded as JSON."""
     options = b'"scope":%s' % json.dumps(scope).encode() + b',"set_aside":true' * set_aside
     if threshold is not None:
         options += b',"threshold":%s' % json.dumps(threshold).encode()
@@ -62,7 +62,7 @@ def write_request(
 
 
 def read_request(rows: list[bytes]) -> list[Request]:
-    """The cheap checks come first, so that an oversized request is refused quickly."""
+    """Parse and check a request. The sizes come first, so that too large a one fails quickly."""
     check_limit(sum(map(len, rows)), "bytes")
     places = [f"row {number}: " if len(rows) > 1 else "" for number in range(len(rows))]
     parsed = list(map(_parse, rows, places))
@@ -73,7 +73,7 @@ def read_request(rows: list[bytes]) -> list[Request]:
 
 
 def write_response(documents: Iterable[Document], faults: list[InputError] | None = None) -> bytes:
-    """`faults` may grow while `documents` are drawn."""
+    """A response row. `faults` is read last, for it grows while `documents` are resolved."""
     row = b'"documents":[%s]' % b",".join(document.to_json().encode() for document in documents)
     if faults:
         row += b',"set_aside":%s' % json.dumps(list(map(str, faults))).encode()

@@ -56,7 +56,7 @@ def write_repository(
     gpu: Gpu | None = None,
     instances: int | None = None,
 ) -> None:
-    """A repository of one version, which takes no rollouts. Other models in it stay."""
+    """Write a repository of one version, which takes no rollouts. Other models in it stay."""
     if (repository / _LOCK).exists():
         raise ConfigError(f"{repository} is a server's own repository. Write to another folder.")
     _write_models(bundle, repository, MODEL, version, gpu, instances)
@@ -142,7 +142,7 @@ def remove_version(repository: Path, version: int) -> None:
 
 
 def models_of(repository: Path, version: int) -> list[str]:
-    """The front model, and then those that it calls."""
+    """The names of a version's models: the front model, and then those that it calls."""
     front = version_model(version)
     return [path.name for name in (front, f"{front}_*") for path in sorted(repository.glob(name))]
 
@@ -213,6 +213,7 @@ def _config_number(field: str, model: Path) -> int | None:
 
 
 def _parts(manifest: Manifest) -> list[str]:
+    """The bundle's files other than its graphs."""
     return [name for name in manifest.files if not name.endswith(".onnx")]
 
 

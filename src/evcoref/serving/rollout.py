@@ -112,7 +112,7 @@ class Rollout:
     def _unload(self, triton: Control, version: int) -> None:
         working = self._answers(version)  # One whose process has died never finishes unloading.
         if working:  # Its ensemble may still hold requests for it.
-            triton.settle(MODEL, "UNLOADING", version)
+            triton.wait_while(MODEL, "UNLOADING", version)
         for model in files.models_of(self.repository, version):
             triton.unload(model, wait=working)
 
@@ -134,7 +134,7 @@ class Rollout:
     @contextmanager
     def _changing(self) -> Iterator[tuple[Control, int | None]]:
         with files.changing(self.repository), self._connected() as triton:
-            triton.settle(MODEL)
+            triton.wait_while(MODEL)
             live = triton.live()
             if live is not None and files.manifest_of(self.repository, live) is None:
                 raise ServerError(

@@ -10,13 +10,13 @@ from evcoref.errors import ConfigError
 @dataclass(frozen=True)
 class Tls:
     ca: Path | None = None
-    """Who signs the other end's certificate. Without it a client trusts the public authorities,
-    and a server asks its clients for no certificate."""
+    """The authority that signs the other end's certificate. Without it a client trusts the public
+    ones, and a server asks its clients for no certificate."""
     certificate: Path | None = None
     private_key: Path | None = None
 
     def __post_init__(self) -> None:
-        """gRPC would report an unusable file as a failure to connect."""
+        """Check the files now, for gRPC would report a bad one as a failure to connect."""
         if (self.certificate is None) != (self.private_key is None):
             raise ConfigError("a TLS certificate and its private key go together. Give both.")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

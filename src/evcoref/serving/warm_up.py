@@ -1,4 +1,4 @@
-"""Work that a model does before its first request: it finds a broken bundle, and fills caches."""
+"""Running a model before its first request, to find a broken bundle and to fill caches."""
 
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 _SIZE = 8
 _TEXTS = ("A fire broke out on Monday.", "The fire was put out.")
-"""Too short to be refused as another language. Guessing theirs loads the model's dictionaries."""
+"""Sample texts. They are too short to be refused as another language."""
 
 
 def zeros_shape(tensor: Tensor) -> list[int]:
-    """All zeros is a valid input to each graph, for 0 is a token and an index."""
+    """The shape of a warm-up input. It holds zeros, for 0 is a valid token and a valid index."""
     return [_SIZE if size < 0 else size for size in tensor.shape]
 
 
