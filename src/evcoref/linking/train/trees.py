@@ -72,7 +72,7 @@ START_SHARE = 0.5
 
 
 def _to_onnx(booster: lightgbm.Booster, width: int, start: int | None) -> onnx.ModelProto:
-    attributes: dict[str, list[Any]] = defaultdict(list)
+    attributes: dict[str, Any] = defaultdict(list)
     for number, tree in enumerate(booster.dump_model()["tree_info"]):
         _add_tree(number, tree["tree_structure"], attributes)
     trees = helper.make_node(
