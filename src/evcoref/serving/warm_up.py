@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 _SIZE = 8
 _TEXTS = ("A fire broke out on Monday.", "The fire was put out.")
-"""Sample texts. They are too short to be refused as another language."""
+"""They are given as each of the model's languages in turn, which loads its dictionaries."""
+_UNSTATED = "Fire"
+"""Too short to be refused as another language. Guessing its language loads the detector."""
 
 
 def zeros_shape(tensor: Tensor) -> list[int]:
@@ -23,5 +25,7 @@ def zeros_shape(tensor: Tensor) -> list[int]:
 def warm_up(resolver: "Resolver", backend: Backend, manifest: Manifest) -> None:
     for graph, signature in manifest.graphs.items():  # A sample need not reach them all.
         backend.run(graph, {t.name: np.zeros(zeros_shape(t), t.type) for t in signature.inputs})
+    languages = resolver.encoder.parts.spec.languages
+    stated = [{"text": text, "language": language} for language in languages for text in _TEXTS]
     for scope in manifest.linking:
-        resolver.resolve(_TEXTS, scope)
+        resolver.resolve([*stated, _UNSTATED], scope)
