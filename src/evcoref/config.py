@@ -141,7 +141,7 @@ class EncoderParams(TrainingParams):
 class LinkerParams(Section):
     """The boosted trees that score pairs of articles, and rescore pairs of mentions."""
 
-    trees: PositiveInt = 150
+    trees: PositiveInt = 250
     leaves: Annotated[int, Field(ge=2)] = 15
     learning_rate: PositiveFloat = 0.08
     folds: Annotated[int, Field(ge=2)] = 4

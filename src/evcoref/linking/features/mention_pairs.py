@@ -44,17 +44,17 @@ def _same_start(batch: MentionPairs) -> np.ndarray:
 def _text_features() -> PairFeatures:
     """From the two mentions' vectors, words and positions."""
     features: PairFeatures = {
-        "article_cosine": Feature(lambda batch: batch.article_similarities[:, 0], 1),
-        "blended_article_cosine": Feature(lambda batch: batch.article_similarities[:, 1], 1),
+        "article_cosine": Feature(lambda batch: batch.article_similarities[:, 0]),
+        "blended_article_cosine": Feature(lambda batch: batch.article_similarities[:, 1]),
         "same_document": Feature(lambda batch: batch.same_document),
         "same_sentence": Feature(lambda batch: batch.same_document & (batch.sentences_apart == 0)),
         "same_start": Feature(_same_start),
         "closeness": Feature(lambda batch: batch.same_document / (1 + batch.sentences_apart)),
     }
     for view, name in enumerate(VIEWS):
-        features[f"{name}_cosine"] = Feature(partial(_view_cosine, view), 1)
+        features[f"{name}_cosine"] = Feature(partial(_view_cosine, view))
     for bag in _HEAD_BAGS:
-        features[f"{bag}_cosine"] = Feature(partial(MentionPairs.cosine, bag=bag), 1)
+        features[f"{bag}_cosine"] = Feature(partial(MentionPairs.cosine, bag=bag))
     for number, name in enumerate(TRAITS):
         features |= lower_and_higher(name, partial(_trait, number))
     for name in RivalFeatures._fields:
@@ -72,7 +72,11 @@ def _story_score(batch: MentionPairs) -> Floats:
 
 
 def _conflict_features() -> PairFeatures:
-    """Whether who, where, when and how many agree. `chain_...` pools each mention's mates."""
+    """Whether who, where, when and how many agree. `chain_...` pools each mention's mates.
+
+    Only these have a direction: it keeps a conflict from ever counting for a pair, and on the
+    other features it cost accuracy.
+    """
     features: PairFeatures = {
         "story_score": Feature(_story_score, 1),
         "days_apart": Feature(_days_apart, -1),
@@ -115,11 +119,11 @@ def _chain_earliness(batch: MentionPairs) -> Floats:
 def _chain_features() -> PairFeatures:
     """From the pair head's scores. None of them grows with the number of articles in a group."""
     return {
-        "head_logit": Feature(lambda batch: logit(_head_score(batch)), 1),
-        "chain_vector_cosine": Feature(lambda b: products(b.candidates.chain_vectors, b.pairs), 1),
-        "chain_lemma_cosine": Feature(lambda batch: batch.cosine("lemma", pooled=True), 1),
-        "chain_near_cosine": Feature(lambda batch: batch.cosine("near", pooled=True), 1),
-        **lower_and_higher("head_margin", _head_margin, -1),
+        "head_logit": Feature(lambda batch: logit(_head_score(batch))),
+        "chain_vector_cosine": Feature(lambda b: products(b.candidates.chain_vectors, b.pairs)),
+        "chain_lemma_cosine": Feature(lambda batch: batch.cosine("lemma", pooled=True)),
+        "chain_near_cosine": Feature(lambda batch: batch.cosine("near", pooled=True)),
+        **lower_and_higher("head_margin", _head_margin),
         **lower_and_higher("chain_size", _chain_size),
         **lower_and_higher("chain_earliness", _chain_earliness),
     }

@@ -13,6 +13,8 @@ from onnx import TensorProto, helper
 from evcoref.config import LinkerParams
 from evcoref.text.tokens import Floats
 
+_START_SHARE = 0.5
+"""The trees start from this share of a given logit: the pair head is too sure of new articles."""
 _LEAST_LEAF_WEIGHT = 2.0
 """The curvature that a leaf must gather. On a small corpus it keeps the trees from growing."""
 
@@ -47,7 +49,7 @@ def fit_trees(
         examples.features,
         examples.labels,
         weight=examples.weights,
-        init_score=None if start is None else START_SHARE * examples.features[:, start],
+        init_score=None if start is None else _START_SHARE * examples.features[:, start],
     )
     settings = {
         "objective": "binary",
@@ -55,6 +57,7 @@ def fit_trees(
         "learning_rate": params.learning_rate,
         "monotone_constraints": list(directions),
         "min_sum_hessian_in_leaf": _LEAST_LEAF_WEIGHT,
+        "extra_trees": True,  # Random split points overfit less on the few stories of a corpus.
         "feature_fraction": 0.5,
         "lambda_l2": 10,
         "max_bin": 63,
@@ -66,9 +69,6 @@ def fit_trees(
     }
     booster = lightgbm.train(settings, data, params.trees)
     return _to_onnx(booster, len(directions), start)
-
-
-START_SHARE = 0.5
 
 
 def _to_onnx(booster: lightgbm.Booster, width: int, start: int | None) -> onnx.ModelProto:
@@ -84,7 +84,7 @@ def _to_onnx(booster: lightgbm.Booster, width: int, start: int | None) -> onnx.M
     if start is None:
         nodes.append(helper.make_node("Identity", ["learnt"], ["logits"]))
     else:
-        constants |= {"start_column": np.array(start), "share": np.array(START_SHARE, np.float32)}
+        constants |= {"start_column": np.array(start), "share": np.array(_START_SHARE, np.float32)}
         nodes += [
             helper.make_node("Gather", ["features", "start_column"], ["start"], axis=1),
             helper.make_node("Mul", ["start", "share"], ["shared_start"]),
