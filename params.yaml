@@ -68,6 +68,15 @@ news:
       triggers: all
       links: collection
       arguments: linked
+    # Model-written and model-labelled: running stories, whose like events must be told apart.
+    - name: series
+      format: markup
+      path: labels/series
+      in_project: true
+      triggers: all
+      links: collection
+      arguments: none
+      types: none
     # Only the words about a shooting are labelled.
     - name: gvc
       format: gvc
@@ -89,7 +98,7 @@ news:
     dev_documents: 12
     learning_rate: 0.00005
     head_learning_rate: 0.001
-    frozen_layers: 2
+    frozen_layers: 3
     word_dropout: 0.1
     label_smoothing: 0.05
     head_steps: 1000
@@ -105,6 +114,7 @@ news:
   judge:  # None.
   evaluate:
     clustering: average
+    precision: int8  # Trying each precision on all of dev would add a quarter of an hour.
 
 # ECB+, within and across documents, with the encoder alone.
 ecbplus:

@@ -97,6 +97,10 @@ class RetrainingRun:
         # `ingest` names a label file that is missing.
         present = [name for name in labels if (self._project / name).is_file()]
         files |= {f"labels: {name}": self._project / name for name in present}
+        for source in params["ingest"]["sources"]:
+            if source["in_project"]:
+                own = sorted(filter(Path.is_file, (self._project / source["path"]).rglob("*")))
+                files |= {f"source: {file.relative_to(self._project)}": file for file in own}
         inputs = [{name: digest(file) for name, file in files.items()}, params]
         return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 

@@ -35,6 +35,8 @@ class Source(Section):
     format: str
     path: str = "."
     """Inside the corpus folder."""
+    in_project: bool = False
+    """Whether `path` is inside the project instead, as `labels` is."""
     options: dict[str, Any] = {}
     name: str | None = None
     """Names its scores. None is the format, with a number if another source has that name."""

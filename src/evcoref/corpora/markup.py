@@ -12,7 +12,7 @@ from evcoref.files import find_files, read_text
 from evcoref.schema.document import Argument, Document, Mention, Span, Split, parse_documents
 from evcoref.text.structure import find_blocks
 
-SETTINGS = ("article", "language", "split", "provenance")
+SETTINGS = ("article", "language", "split", "date", "provenance")
 ROLES = ("participant", "place", "time")
 
 _TOKEN = re.compile(

@@ -12,7 +12,7 @@ from typing import get_args
 
 from evcoref.schema.document import Document, Mention, Span
 from evcoref.text.dates import publication_date
-from evcoref.text.details import Detail, DetailKind, detail_of, evident_names
+from evcoref.text.details import Detail, DetailKind, detail_of, evident_names, last_such_day
 from evcoref.text.tokens import Tokens
 from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
 
@@ -26,7 +26,16 @@ CONTEXT_WORDS = 40
 """How far a mention's context reaches on each side, within its sentence."""
 LEAD_WORDS = 50
 """An article's lead is its title, and the sentences that start within this many words."""
+OPENING_WORDS = 400
+"""Stories are told apart by this many words. A long article would have something of any story."""
 MAIN_NAMES = 4
+MODIFIER_WORDS = 2
+"""So many words before a trigger say which one it is: "second debate", "Trump's campaign"."""
+_TELLING_IDF = 0.2
+_PRONOUNS = {
+    *("it", "this", "that", "these", "those", "which", "they", "them", "one"),
+    *("het", "dit", "dat", "die", "deze"),
+}
 _QUICK_DECAY, _SLOW_DECAY = (
     [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)] for half_life in (2, 5)
 )
@@ -38,16 +47,17 @@ class MentionWords:
     start: int
     sentence: int
     traits: tuple[float, ...]
+    is_pronoun: bool = False
 
 
 @dataclass(frozen=True)
 class ArticleWords:
     bags: Mapping[str, Bag]
-    """`words` and each kind of detail, of the whole article and (as `lead_...`) of its lead.
-    Also its `main_names`."""
+    """Its `words` and `main_names`; and the words and each kind of detail of its `opening_...`
+    and its `lead_...`."""
     published: datetime.date | None
     length: int
-    """In words."""
+    """Of its opening, in words."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +116,12 @@ class DocumentWords:
         words = {word: math.log1p(count) * self._weights[word] for word, count in counts.items()}
         lead_end = next((at for at in self._sentence_bounds if at >= LEAD_WORDS), self._body.stop)
         lead = [*self._title, *self._body[:lead_end]]
-        bags: dict[str, Bag] = {"words": words, **self._details_in(range(len(self._words)))}
-        bags["main_names"] = self._main_names(counts)
-        bags["lead_words"] = dict(self._weighted[n] for n in lead)
-        bags |= {f"lead_{kind}": bag for kind, bag in self._details_in(lead).items()}
-        return ArticleWords(bags, self._published, len(self._words))
+        opening = [*self._title, *self._body[:OPENING_WORDS]]
+        bags: dict[str, Bag] = {"words": words, "main_names": self._main_names(counts)}
+        for part, numbers in (("opening", opening), ("lead", lead)):
+            bags[f"{part}_words"] = dict(self._weighted[n] for n in numbers)
+            bags |= {f"{part}_{kind}": bag for kind, bag in self._details_in(numbers).items()}
+        return ArticleWords(bags, self._published, len(opening))
 
     def _main_names(self, counts: Mapping[str, float]) -> Bag:
         """Whom the article is about: its few rarest and most repeated names."""
@@ -145,7 +156,8 @@ class DocumentWords:
             min(len(bags["capitalised"]), 4) / 4,
             float(bool(bags["digits"])),
         )
-        return MentionWords(bags, mention.start, sentence_number, traits)
+        is_pronoun = mention.text_in(self._text).lower() in _PRONOUNS
+        return MentionWords(bags, mention.start, sentence_number, traits, is_pronoun)
 
     def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
         spelling = f"<{' '.join(lemmas)}>"
@@ -165,6 +177,7 @@ class DocumentWords:
         return {
             "left": _decaying(left, _QUICK_DECAY),
             "right": _decaying(right, _QUICK_DECAY),
+            "modifiers": {word: idf for word, idf in left[:MODIFIER_WORDS] if idf > _TELLING_IDF},
             "near": near,
             "sentence": dict(self._weighted[context.start : context.stop]),
             "capitalised": dict(self._weighted[n] for n in others if self._words[n][0].isupper()),
@@ -182,6 +195,9 @@ class DocumentWords:
             for role in ("participant", "place")
         }
         details = self._details_in(words_of(mention.arguments))
+        weekdays, published = details["weekdays"], self._published
+        days = [last_such_day(weekday, published) for weekday in weekdays] if published else []
+        bags["argument_days"] = {day.isoformat(): 1 for day in days}
         return bags | {f"argument_{kind}": bag for kind, bag in details.items()}
 
     def _details_in(self, words: Iterable[int]) -> dict[str, dict[str, float]]:

@@ -103,6 +103,7 @@ class Linker:
             return candidates.head_links
         for batch in candidates.batches(chosen):
             scores[batch.numbers] = self._run(graph, self.pair_features(graph, batch))
+        scores[_distant_pronouns(candidates)] = 0
         return Links(len(candidates.mentions), candidates.pairs, scores)
 
     def apply_judge(self, group: ScoredGroup, linking: Linking) -> ScoredGroup:
@@ -125,6 +126,16 @@ class Linker:
 
 def pairs_to_rescore(candidates: Candidates) -> Ints:
     return np.flatnonzero(candidates.head_scores > RESCORED_ABOVE)
+
+
+def _distant_pronouns(candidates: Candidates) -> np.ndarray:
+    """The pairs of two pronouns that are not neighbours. One "it" is like another, whatever they
+    stand for: only their antecedents can join them."""
+    first, second = candidates.pairs.T
+    same_document = candidates.document[first] == candidates.document[second]
+    sentences_apart = np.abs(candidates.sentence[first] - candidates.sentence[second])
+    are_neighbours = same_document & (sentences_apart <= 1)
+    return candidates.is_pronoun[first] & candidates.is_pronoun[second] & ~are_neighbours
 
 
 def blend(group: ScoredGroup, opinions: Opinions, weight: float) -> ScoredGroup:

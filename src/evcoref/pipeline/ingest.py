@@ -44,6 +44,8 @@ def _read(source: Source, path: Path) -> Iterator[Document]:
 
 
 def _path(source: Source, work: Workspace) -> Path:
+    if source.in_project:
+        return Path(source.path)
     if work.source is None and source.format == "markup":
         return SAMPLE
     if work.source is None and source.format in DOWNLOADS:

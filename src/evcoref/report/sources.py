@@ -21,6 +21,7 @@ class Credit(NamedTuple):
 
 
 _SAMPLE = Credit("Sample", "evcoref's own, model-written", _BY_MODEL)
+_SERIES = Credit("News series", "evcoref's own, model-written", _BY_MODEL)
 _KBP = Credit("TAC KBP", "the Linguistic Data Consortium, under its licence")
 _CLIN26 = Credit("CLIN26", "the Dutch part of NewsReader MEANTIME (Minard et al. 2016)")
 _BY_FORMAT = {
@@ -85,6 +86,8 @@ def who_labelled(sources: Sequence[CorpusSource]) -> str:
 def _credit(source: Source) -> Credit:
     if "clin26" in PurePath(source.path).parts:
         return _CLIN26
+    if source.in_project and PurePath(source.path).match("labels/series"):
+        return _SERIES
     name = _FORMAT_NAMES.get(source.format, source.format)
     credit = _BY_FORMAT.get(source.format, Credit(name, "authors not recorded", _UNKNOWN))
     if source.labels is None:

@@ -44,6 +44,11 @@ _NUMBERS = _numbered(
         start=3,
     ).items()
 }
+_ORDINALS = _numbered(
+    "first second third fourth fifth sixth seventh eighth ninth tenth",
+    "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende",
+    start=1,
+)
 _YEARS = range(1900, 2100)
 _TITLE_CASE_SHARE = 0.6
 
@@ -51,6 +56,11 @@ _TITLE_CASE_SHARE = 0.6
 class Detail(NamedTuple):
     kind: DetailKind
     value: str
+
+
+def last_such_day(weekday: str, published: datetime.date) -> datetime.date:
+    """The day that a `weekdays` detail most likely means: news reports what has just happened."""
+    return published - datetime.timedelta((published.weekday() - int(weekday)) % 7)
 
 
 def evident_names(sentence: Sequence[str]) -> set[str]:
@@ -79,6 +89,8 @@ def detail_of(
         return Detail("dates", f"month {_MONTHS[lower]}")
     if lower in _NUMBERS:
         return Detail("numbers", str(_NUMBERS[lower]))
+    if lower in _ORDINALS:
+        return Detail("numbers", str(_ORDINALS[lower]))
     if word[0].isdigit():
         is_year = len(word) == 4 and word.isdecimal() and int(word) in _YEARS
         return Detail("dates", word) if is_year else Detail("numbers", word.replace(",", ""))

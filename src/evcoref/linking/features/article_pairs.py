@@ -14,7 +14,10 @@ from evcoref.linking.neighbours import products
 from evcoref.text.tokens import Floats, Ints
 from evcoref.text.words import Bag
 
-_BAGS = ["main_names", *(prefix + bag for prefix in ("", "lead_") for bag in ("words", *DETAILS))]
+_BAGS = (
+    *("words", "main_names"),
+    *(f"{part}_{kind}" for part in ("opening", "lead") for kind in ("words", *DETAILS)),
+)
 
 
 @dataclass(frozen=True)
@@ -76,15 +79,17 @@ class ArticlePairs:
 
 ARTICLE_FEATURES: dict[str, Feature[ArticlePairs]] = {
     "days_apart": Feature(lambda pairs: pairs.table.days_apart(pairs.pairs), -1),
-    "shared_names": Feature(lambda pairs: pairs.shared("names"), 1),
+    "shared_names": Feature(lambda pairs: pairs.shared("opening_names"), 1),
     "shared_lead_names": Feature(lambda pairs: pairs.shared("lead_names"), 1),
-    "shared_numbers": Feature(lambda pairs: pairs.shared("numbers"), 1),
+    "shared_numbers": Feature(lambda pairs: pairs.shared("opening_numbers"), 1),
     **lower_and_higher("length", lambda pairs: pairs.table.lengths[pairs.pairs]),
     **lower_and_higher("lead_names_weight", lambda pairs: pairs.weights("lead_names")),
-    **lower_and_higher("main_names_in_other", lambda p: p.coverage("main_names", "names"), 1),
+    **lower_and_higher(
+        "main_names_in_other", lambda p: p.coverage("main_names", "opening_names"), 1
+    ),
 }
-for _bag in ("words", "lead_words", "names", "main_names"):
+for _bag in ("opening_words", "lead_words", "opening_names", "main_names"):
     ARTICLE_FEATURES[f"{_bag}_cosine"] = Feature(partial(ArticlePairs.cosine, bag=_bag), 1)
 for _bag in ("words", *DETAILS):
-    _sides = partial(ArticlePairs.coverage, part=f"lead_{_bag}", whole=_bag)
+    _sides = partial(ArticlePairs.coverage, part=f"lead_{_bag}", whole=f"opening_{_bag}")
     ARTICLE_FEATURES |= lower_and_higher(f"lead_{_bag}_in_other", _sides, 1)

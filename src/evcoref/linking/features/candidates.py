@@ -66,6 +66,10 @@ class Candidates:
         return np.array([mention.sentence for mention in self.mentions])
 
     @cached_property
+    def is_pronoun(self) -> np.ndarray:
+        return np.array([mention.is_pronoun for mention in self.mentions])
+
+    @cached_property
     def traits(self) -> Floats:
         return np.array([mention.traits for mention in self.mentions], dtype=np.float32)
 

@@ -11,7 +11,7 @@ import numpy as np
 from evcoref.linking.features.candidates import VIEWS, MentionPairs
 from evcoref.linking.features.feature import Feature, lower_and_higher
 from evcoref.linking.features.rivals import RivalFeatures
-from evcoref.linking.lexical import TRAITS
+from evcoref.linking.lexical import DETAILS, TRAITS
 from evcoref.linking.logits import logit
 from evcoref.linking.neighbours import products
 from evcoref.text.tokens import Floats
@@ -48,6 +48,7 @@ def _text_features() -> PairFeatures:
         "blended_article_cosine": Feature(lambda batch: batch.article_similarities[:, 1]),
         "same_document": Feature(lambda batch: batch.same_document),
         "same_sentence": Feature(lambda batch: batch.same_document & (batch.sentences_apart == 0)),
+        "pronouns": Feature(lambda batch: batch.candidates.is_pronoun[batch.pairs].sum(axis=1)),
         "same_start": Feature(_same_start),
         "closeness": Feature(lambda batch: batch.same_document / (1 + batch.sentences_apart)),
     }
@@ -85,12 +86,16 @@ def _conflict_features() -> PairFeatures:
         for bag in ("participant", "place"):
             cosine = partial(MentionPairs.cosine, bag=bag, pooled=pooled)
             features[f"{prefix}{bag}_cosine"] = Feature(cosine, 1)
-        for bag in ("argument_names", "argument_numbers", "argument_weekdays", "argument_dates"):
+        for bag in ("modifiers", *(f"argument_{kind}" for kind in (*DETAILS, "days"))):
             coverage = partial(MentionPairs.coverage, bag=bag, pooled=pooled)
             features |= lower_and_higher(f"{prefix}{bag}_agree", coverage, 1)
     for bag in ("participant", "names", "numbers", "weekdays", "dates"):
         features |= lower_and_higher(f"{bag}_agree", partial(MentionPairs.coverage, bag=bag), 1)
-    for bag, article_bag in (("argument_names", "names"), ("near", "words"), ("place", "words")):
+    for bag, article_bag in (
+        ("argument_names", "opening_names"),
+        ("near", "words"),
+        ("place", "words"),
+    ):
         coverage = partial(MentionPairs.in_other_article, bag=bag, article_bag=article_bag)
         features |= lower_and_higher(f"{bag}_in_other_article", coverage, 1)
     return features
@@ -116,6 +121,17 @@ def _chain_earliness(batch: MentionPairs) -> Floats:
     return (candidates.mates * earliness).max(axis=1).toarray()[batch.pairs]
 
 
+def _earliness_by_date(later: bool, batch: MentionPairs) -> Floats:
+    """`_chain_earliness` in the later of the two articles, or in the earlier.
+
+    What leads the later article is usually news, which the earlier one cannot have reported.
+    """
+    first_day, second_day = batch.candidates.stories.articles.days[batch.documents].T
+    first, second = _chain_earliness(batch).T
+    chosen = np.where((first_day > second_day) == later, first, second)
+    return np.where(np.abs(first_day - second_day) > 0, chosen, np.nan)
+
+
 def _chain_features() -> PairFeatures:
     """From the pair head's scores. None of them grows with the number of articles in a group."""
     return {
@@ -126,6 +142,8 @@ def _chain_features() -> PairFeatures:
         **lower_and_higher("head_margin", _head_margin),
         **lower_and_higher("chain_size", _chain_size),
         **lower_and_higher("chain_earliness", _chain_earliness),
+        "chain_earliness_in_later": Feature(partial(_earliness_by_date, True)),
+        "chain_earliness_in_earlier": Feature(partial(_earliness_by_date, False)),
     }
 
 

@@ -43,6 +43,8 @@ def _constants() -> dict[str, float]:
         "half_weight_position": lexical.HALF_WEIGHT_POSITION,
         "context_words": lexical.CONTEXT_WORDS,
         "lead_words": lexical.LEAD_WORDS,
+        "opening_words": lexical.OPENING_WORDS,
+        "modifier_words": lexical.MODIFIER_WORDS,
         "main_names": lexical.MAIN_NAMES,
         "name_letters": details.NAME_LETTERS,
         "blended_neighbours": stories.NEIGHBOURS,

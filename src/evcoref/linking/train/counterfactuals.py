@@ -26,9 +26,11 @@ def another_incident(pair: ArticlePair, rng: random.Random) -> ArticlePair | Non
     if not (shared := _shared_names(pair)):
         return None
     town = rng.sample(shared, rng.randrange(2) if len(shared) > 1 else 0)
-    changed = {"names": set(second.bags["names"]) - set(town)}
+    changed = {"names": set(second.bags["opening_names"]) - set(town)}
     for kind in ("numbers", "weekdays", "dates"):
-        changed[kind] = {key for key in sorted(second.bags[kind]) if rng.random() < _CHANGE_SHARE}
+        changed[kind] = {
+            key for key in sorted(second.bags[f"opening_{kind}"]) if rng.random() < _CHANGE_SHARE
+        }
     return _apart(first, _edited(second, changed, rename=True), _days(1, 1000, rng))
 
 
@@ -36,7 +38,9 @@ def another_year(pair: ArticlePair, rng: random.Random) -> ArticlePair:
     """No more than a town's name in common, and months or years apart. They share no event."""
     shared = _shared_names(pair)
     town = set(rng.sample(shared, min(rng.randrange(2), len(shared))))
-    first, second = (_edited(a, {"names": set(a.bags["names"]) - town}, rename=False) for a in pair)
+    first, second = (
+        _edited(a, {"names": set(a.bags["opening_names"]) - town}, rename=False) for a in pair
+    )
     return _apart(first, second, _days(60, 3600, rng))
 
 
@@ -45,7 +49,7 @@ def looking_back(pair: ArticlePair, rng: random.Random) -> ArticlePair | None:
     first, second = pair
     if first is second or len(_shared_names(pair)) < _LEAST_NAMES_RECALLED:
         return None
-    changed = {kind: set(second.bags[kind]) for kind in ("weekdays", "numbers")}
+    changed = {kind: set(second.bags[f"opening_{kind}"]) for kind in ("weekdays", "numbers")}
     later = _edited(second, changed, rename=True)
     return _apart(first, later, _days(14, 1800, rng))
 

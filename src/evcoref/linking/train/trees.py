@@ -57,7 +57,8 @@ def fit_trees(
         "learning_rate": params.learning_rate,
         "monotone_constraints": list(directions),
         "min_sum_hessian_in_leaf": _LEAST_LEAF_WEIGHT,
-        "extra_trees": True,  # Random split points overfit less on the few stories of a corpus.
+        # A correction is learnt from few stories, where random split points overfit less.
+        "extra_trees": start is not None,
         "feature_fraction": 0.5,
         "lambda_l2": 10,
         "max_bin": 63,
