@@ -212,19 +212,7 @@ stages:
     - src/evcoref/judges/registry.py
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
-    - src/evcoref/linking/bags.py
-    - src/evcoref/linking/chains.py
-    - src/evcoref/linking/clustering.py
-    - src/evcoref/linking/features
-    - src/evcoref/linking/gold.py
-    - src/evcoref/linking/groups.py
-    - src/evcoref/linking/lexical.py
-    - src/evcoref/linking/linker.py
-    - src/evcoref/linking/logits.py
-    - src/evcoref/linking/neighbours.py
-    - src/evcoref/linking/stories.py
-    - src/evcoref/linking/train
-    - src/evcoref/linking/trained.py
+    - src/evcoref/linking
     - src/evcoref/metrics
     - src/evcoref/pipeline/linker.py
     - src/evcoref/pipeline/workspace.py
@@ -651,6 +639,7 @@ stages:
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
     - src/evcoref/linking/bags.py
+    - src/evcoref/linking/boilerplate.py
     - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/features

@@ -167,7 +167,7 @@ def test_the_judge_keeps_to_its_budget(bundle, resolver, linking, judged):
         ({"id": "a", "text": "x", "mentions": [{"id": "m", "start": 0, "end": 2}]}, "outside"),
         (Document(id="a", text="x", mentions=[Mention(id="m", start=1, end=1)]), "empty"),
         ({"id": "a", "text": "Feuer", "language": "de"}, "trained for en, nl"),
-        ("x" * (limits.DOCUMENT_CHARACTERS + 1), "the limit is 1,000,000"),
+        ("x" * (limits.DOCUMENT_CHARACTERS + 1), "the limit is 500,000"),
         (marked(f"<{'x' * 2001}>"), "the limit is 2,000"),
     ],
     ids=["no text", "outside", "empty", "language", "long text", "long mention"],

@@ -1,16 +1,18 @@
 """Labelled documents as a model is tried on them: source by source, with or without mentions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evcoref.config import Triggers
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.evaluation.tuning import scopes_of
+from evcoref.linking.boilerplate import find_boilerplate, without_boilerplate
 from evcoref.linking.gold import by_source, has_chains
 from evcoref.linking.groups import ScoredGroup
 from evcoref.linking.linker import Linker
 from evcoref.metrics.documents import score_triggers
 from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.schema.document import Document, Scope
 
 
@@ -56,9 +58,17 @@ def read_views(
             yield View(source, triggers, key, list(encoder.read(inputs[triggers])))
 
 
-def labelled_in(scope: Scope, views: Sequence[View]) -> Sequence[View]:
-    """The views whose links are labelled in `scope`. If none is, all must serve."""
-    return [view for view in views if scope in scopes_of(view.key)] or views
+def in_scope(scope: Scope, views: Sequence[View], parts: EncoderParts) -> list[View]:
+    """The views whose links are labelled in `scope` (all, if none is), as `Resolver` links them."""
+    labelled = [view for view in views if scope in scopes_of(view.key)] or list(views)
+    if scope == "document":
+        return labelled
+    trimmed = []
+    for view in labelled:
+        boilerplate = find_boilerplate(view.encodings)
+        encodings = [without_boilerplate(encoded, boilerplate, parts) for encoded in view.encodings]
+        trimmed.append(replace(view, encodings=encodings))
+    return trimmed
 
 
 def trigger_f1(views: Sequence[View]) -> float:

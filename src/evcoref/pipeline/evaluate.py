@@ -16,7 +16,7 @@ from evcoref.evaluation.results import Scorer
 from evcoref.evaluation.scores import resolved
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
-from evcoref.evaluation.views import View, labelled_in, read_views, score_view, trigger_f1
+from evcoref.evaluation.views import View, in_scope, read_views, score_view, trigger_f1
 from evcoref.judges.judging import Judge
 from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
@@ -58,7 +58,10 @@ def evaluate(params: Params, work: Workspace) -> None:
     linker = LinkerFolder(work.linker).linker(chosen.encoder.backend, chosen.judge)
     views = list(read_views(chosen.encoder, corpus["test"], settings.triggers, stored))
     test = {
-        scope: [score_view(linker, view, scope, own) for view in labelled_in(scope, views)]
+        scope: [
+            score_view(linker, view, scope, own)
+            for view in in_scope(scope, views, chosen.encoder.parts)
+        ]
         for scope, own in linking.items()
     }
     dev = {scope: tuned.scored for scope, tuned in chosen.tuned.items()}
@@ -116,7 +119,10 @@ def _candidate(
     kinds: set[Triggers] = {"gold", *settings.triggers}
     used = [view for view in views if view.triggers in kinds]
     scopes = settings.scopes or scopes_of(dev)
-    tuned = {scope: tune(linker, labelled_in(scope, used), scope, settings) for scope in scopes}
+    tuned = {
+        scope: tune(linker, in_scope(scope, used, encoder_parts), scope, settings)
+        for scope in scopes
+    }
     return Candidate(encoder, judge, used, tuned, trigger_f1(views))
 
 

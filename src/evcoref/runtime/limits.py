@@ -1,4 +1,4 @@
-"""The sizes past which a document is refused. They bound the memory that encoding it takes."""
+"""The sizes past which a document is refused. They bound the memory that resolving it takes."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from evcoref.text.cleaning.offsets import EditedText
     from evcoref.text.tokens import Vocabulary
 
-DOCUMENT_CHARACTERS = 1_000_000
-DOCUMENT_TOKENS = 300_000
+DOCUMENT_CHARACTERS = 500_000
+DOCUMENT_TOKENS = 120_000
 """Prose reaches the limit on characters first. Tables of figures have a token a character."""
-DOCUMENT_MENTIONS = 50_000
+DOCUMENT_MENTIONS = 20_000
 MENTION_CHARACTERS = 2_000
-ALL_MENTIONS_CHARACTERS = 5_000_000
+ALL_MENTIONS_CHARACTERS = 2_000_000
 
 _COUNTED_AT_ONCE = 20_000
 

@@ -18,7 +18,7 @@ from evcoref.text.tokens import Floats, Ints
 
 VIEWS = ("embedding", "trigger_vector", "context_vector")
 """The encoder's vectors for each mention, in order."""
-BATCH_PAIRS = 131_072
+BATCH_PAIRS = 65_536
 MATE_SCORE = 0.3
 """Two mentions of a document pool their arguments if the pair head gives them this much."""
 
