@@ -38,7 +38,7 @@ def test_a_wrong_example_fails(tmp_path, blocks):
 def test_links_between_pages_lead_somewhere():
     broken = [
         f"{page.name}: {link}"
-        for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
         for link in re.findall(r"\]\((?!\w+:)([^)#\s]+)", page.read_text("utf-8"))
         if not (page.parent / link).exists()
     ]
