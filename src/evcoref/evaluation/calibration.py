@@ -70,7 +70,7 @@ def _others(labels: Ints) -> Ints:
 
 
 def _fit(scores: Floats, right: Floats) -> Calibration:
-    """Platt scaling. On few mentions the penalty keeps it near to no change."""
+    """Platt scaling. On few mentions the penalty keeps it close to the scores as they are."""
     logits = logit(scores.astype(float))
 
     def loss(line: np.ndarray) -> float:

@@ -21,7 +21,7 @@ def bag_rows(bags: Iterable[Bag]) -> sparse.csr_array:
         indices.extend(map(columns.__getitem__, bag))
         weights.extend(bag.values())
         bounds.append(len(indices))
-    shape = len(bounds) - 1, len(columns) + 1
+    shape = len(bounds) - 1, len(columns) + 1  # A column even if every bag is empty.
     return sparse.csr_array((np.array(weights), indices, bounds), shape=shape)
 
 

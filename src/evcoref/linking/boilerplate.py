@@ -25,7 +25,7 @@ _LEAST_WORDS = 12
 """Reporters repeat shorter text by chance: "He was pronounced dead at the scene." """
 _UNRELATED = 0.2
 """Articles are unrelated if the cosine of their own words is typically below this."""
-_MOST_WITNESSES = 50
+_MOST_ARTICLES = 50
 
 
 class _Sentence(NamedTuple):
@@ -40,16 +40,16 @@ def find_boilerplate(encodings: Sequence[EncodedDocument]) -> set[str]:
     articles = [distinct[key] for key in sorted(distinct)]
     uses = Counter(hash(text) for n in articles for text in {s.text for s in _split(encodings[n])})
     repeated = {digest for digest, count in uses.items() if count >= _LEAST_ARTICLES}
-    witnesses: dict[str, list[Bag]] = defaultdict(list)
+    articles_with: dict[str, list[Bag]] = defaultdict(list)
     for n in articles if repeated else ():
         encoded = encodings[n]
         sentences = _split(encoded)
-        edges = _edges(sentences, {s.text for s in sentences if hash(s.text) in repeated})
-        if edges and (own := _own_words(encoded, sentences, edges)):
-            for sentence in edges:
-                if len(witnesses[sentence.text]) < _MOST_WITNESSES:
-                    witnesses[sentence.text].append(own)
-    return {text for text, articles in witnesses.items() if _are_unrelated(articles)}
+        outer = _outer_runs(sentences, {s.text for s in sentences if hash(s.text) in repeated})
+        if outer and (own := _own_words(encoded, sentences, outer)):
+            for sentence in outer:
+                if len(articles_with[sentence.text]) < _MOST_ARTICLES:
+                    articles_with[sentence.text].append(own)
+    return {text for text, articles in articles_with.items() if _are_unrelated(articles)}
 
 
 def without_boilerplate(
@@ -58,7 +58,7 @@ def without_boilerplate(
     """The document as if it had been encoded without that text. A given mention always stays."""
     in_cleaned, is_given = encoded.cleaned.mentions or (), encoded.document.mentions is not None
     removed = np.zeros(len(encoded.cleaned.text), bool)
-    for start, end, _ in _edges(_split(encoded), boilerplate):
+    for start, end, _ in _outer_runs(_split(encoded), boilerplate):
         holds_given = is_given and any(m.start < end and start < m.end for m in in_cleaned)
         removed[start:end] = not holds_given
     if not removed.any() or removed.all():
@@ -90,24 +90,24 @@ def _split(encoded: EncodedDocument) -> list[_Sentence]:
     return [_Sentence(start, end, " ".join(text[start:end].split())) for start, end in bounds]
 
 
-def _edges(sentences: Sequence[_Sentence], texts: set[str]) -> list[_Sentence]:
+def _outer_runs(sentences: Sequence[_Sentence], texts: set[str]) -> list[_Sentence]:
     """The runs of sentences among `texts` that open and end the article, if long enough."""
     found = []
-    for from_edge in (sentences, sentences[::-1]):
-        run = list(takewhile(lambda sentence: sentence.text in texts, from_edge))
+    for inwards in (sentences, sentences[::-1]):
+        run = list(takewhile(lambda sentence: sentence.text in texts, inwards))
         if _word_count(run) >= _LEAST_WORDS:
             found += run
     return found
 
 
 def _own_words(
-    encoded: EncodedDocument, sentences: Sequence[_Sentence], edges: Sequence[_Sentence]
+    encoded: EncodedDocument, sentences: Sequence[_Sentence], outer: Sequence[_Sentence]
 ) -> Bag | None:
-    """The words outside `edges`, or None if the article has too few to be more than a copy."""
-    at_edge = set(edges)
-    own = [sentence for sentence in sentences if sentence not in at_edge]
+    """The words outside `outer`, or None if the article has too few to be more than a copy."""
+    is_outer = set(outer)
+    own = [sentence for sentence in sentences if sentence not in is_outer]
     has_own_opening = bool(own) and own[0] == sentences[0] and _word_count(own) >= _LEAST_WORDS
-    if not has_own_opening and _word_count(own) < _word_count(edges):
+    if not has_own_opening and _word_count(own) < _word_count(outer):
         return None
     weights = encoded.profile.article.bags["words"]
     words = (word for sentence in own for word in lemmas(sentence.text, encoded.language))

@@ -20,7 +20,7 @@ class Chains(NamedTuple):
     labels: Ints
     alone: np.ndarray
     evidence: Floats
-    """The mean score of its links in its chain; if `alone`, 1 less its best score."""
+    """The mean score of its links in its chain; if `alone`, 1 minus its best score."""
 
     @classmethod
     def of(cls, links: Links, linking: Linking) -> "Chains":
@@ -52,16 +52,16 @@ def name_chains(
     In document scope a name starts with the document's id, so outputs can be joined.
     """
     found: dict[bytes, tuple[Ints, Floats]] = {}
-    named = 0
+    first_label = 0
     for group in groups:
         chains = Chains.of(group.links, linking)
-        labels, confidences = named + chains.labels, chains.confidence(linking)
+        labels, confidences = first_label + chains.labels, chains.confidence(linking)
         start = 0
         for encoded in group.encodings:
             stop = start + len(encoded.mentions)
             found[encoded.key] = labels[start:stop], confidences[start:stop]
             start = stop
-        named += group.links.count
+        first_label += group.links.count
     numbers: dict[int, int] = {}
     for encoded in encodings:
         document, places = encoded.document, {m.id: n for n, m in enumerate(encoded.mentions)}

@@ -13,7 +13,7 @@ from evcoref.config import Clustering
 
 _LARGE = 16
 """A chain's pull stops growing at this size, or a large enough chain would take in everything."""
-_WITNESSES = 8
+_EXPECTED_MENTIONS = 8
 """Up to this many mentions of each chain must speak for a merge. If their pairs were not all
 scored, the missing scores count as zero. Otherwise one good pair would join two whole chains."""
 _AT_ONCE = 100_000
@@ -49,7 +49,9 @@ def cluster(
 
 
 def merges(links: Links, lowest: float, method: Clustering, pull: float = 0) -> Links:
-    """Links whose components above any threshold from `lowest` up are the method's chains.
+    """The merges that the method makes down to the threshold `lowest`, each with its score.
+
+    `components` of these gives the chains at any higher threshold, without clustering again.
 
     Average link adds `pull` times the log of the larger chain's size to a mean score: a mention is
     more likely to belong to an event that is mentioned often.
@@ -75,7 +77,7 @@ def _average_link(links: Links, lowest: float, bonus: list[float]) -> Links:
     def worth(a: int, b: int) -> float:
         edge = edges[a][b]
         total, scored = edge.real, edge.imag
-        expected = min(sizes[a], _WITNESSES) * min(sizes[b], _WITNESSES)
+        expected = min(sizes[a], _EXPECTED_MENTIONS) * min(sizes[b], _EXPECTED_MENTIONS)
         return total / max(scored, expected) + bonus[max(sizes[a], sizes[b])]
 
     queue = [
@@ -108,7 +110,8 @@ def _average_link(links: Links, lowest: float, bonus: list[float]) -> Links:
 
 
 def _edges(links: Links) -> list[dict[int, complex]]:
-    """A sum of scores and their count as one complex number, at a third of a tuple's memory."""
+    """An adjacency list. An edge holds a sum of scores and their count as the real and imaginary
+    parts of one number, which takes a third of a tuple's memory."""
     edges: list[dict[int, complex]] = [{} for _ in range(links.count)]
     numbers = np.arange(links.count).astype(object)  # So that equal keys are one object.
     for first in range(0, len(links.scores), _AT_ONCE):

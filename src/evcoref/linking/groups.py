@@ -26,7 +26,7 @@ class ArticleGroup:
 
 @dataclass(frozen=True)
 class ScoredGroup:
-    """A group with scores for its pairs. `links` numbers the mentions through in order."""
+    """A group with scores for its pairs. `links` numbers the mentions across its documents."""
 
     encodings: Sequence[EncodedDocument]
     links: Links

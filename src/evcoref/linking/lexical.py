@@ -31,13 +31,17 @@ OPENING_WORDS = 400
 MAIN_NAMES = 4
 MODIFIER_WORDS = 2
 """So many words before a trigger say which one it is: "second debate", "Trump's campaign"."""
-_TELLING_IDF = 0.2
+TELLING_IDF = 0.2
+"""A commoner word than this, such as "the", is no modifier."""
+QUICK_HALF_LIFE, SLOW_HALF_LIFE = 2, 5
+"""In words from the trigger: where a word of its context counts half."""
 _PRONOUNS = {
     *("it", "this", "that", "these", "those", "which", "they", "them", "one"),
     *("het", "dit", "dat", "die", "deze"),
 }
 _QUICK_DECAY, _SLOW_DECAY = (
-    [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)] for half_life in (2, 5)
+    [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)]
+    for half_life in (QUICK_HALF_LIFE, SLOW_HALF_LIFE)
 )
 
 
@@ -53,8 +57,8 @@ class MentionWords:
 @dataclass(frozen=True)
 class ArticleWords:
     bags: Mapping[str, Bag]
-    """Its `words` and `main_names`; and the words and each kind of detail of its `opening_...`
-    and its `lead_...`."""
+    """`words` covers the whole article, and `main_names` says whom it is about. For its opening and
+    its lead there are `opening_words`, `opening_names`, `lead_numbers` and so on."""
     published: datetime.date | None
     length: int
     """Of its opening, in words."""
@@ -117,16 +121,16 @@ class DocumentWords:
         lead_end = next((at for at in self._sentence_bounds if at >= LEAD_WORDS), self._body.stop)
         lead = [*self._title, *self._body[:lead_end]]
         opening = [*self._title, *self._body[:OPENING_WORDS]]
-        bags: dict[str, Bag] = {"words": words, "main_names": self._main_names(counts)}
+        bags: dict[str, Bag] = {"words": words, "main_names": self._main_names(opening, counts)}
         for part, numbers in (("opening", opening), ("lead", lead)):
             bags[f"{part}_words"] = dict(self._weighted[n] for n in numbers)
             bags |= {f"{part}_{kind}": bag for kind, bag in self._details_in(numbers).items()}
         return ArticleWords(bags, self._published, len(opening))
 
-    def _main_names(self, counts: Mapping[str, float]) -> Bag:
-        """Whom the article is about: its few rarest and most repeated names."""
+    def _main_names(self, opening: Sequence[int], counts: Mapping[str, float]) -> Bag:
+        """Whom the article is about: the rarest and most repeated names of its opening."""
         weights: dict[str, float] = defaultdict(float)
-        for word, word_lemma in dict(zip(self._words, self._lemmas, strict=True)).items():
+        for word, word_lemma in {self._words[n]: self._lemmas[n] for n in opening}.items():
             if (detail := self._details[word]) and detail.kind == "names":
                 weight = counts[word_lemma] * self._weights[word_lemma] ** 2
                 weights[detail.value] = max(weights[detail.value], weight)
@@ -177,7 +181,7 @@ class DocumentWords:
         return {
             "left": _decaying(left, _QUICK_DECAY),
             "right": _decaying(right, _QUICK_DECAY),
-            "modifiers": {word: idf for word, idf in left[:MODIFIER_WORDS] if idf > _TELLING_IDF},
+            "modifiers": {word: idf for word, idf in left[:MODIFIER_WORDS] if idf > TELLING_IDF},
             "near": near,
             "sentence": dict(self._weighted[context.start : context.stop]),
             "capitalised": dict(self._weighted[n] for n in others if self._words[n][0].isupper()),

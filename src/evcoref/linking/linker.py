@@ -1,4 +1,8 @@
-"""The steps from encoded documents to chains. Resolving, training and evaluation all run these."""
+"""The Linker: it groups articles, scores pairs of mentions, and clusters them into chains.
+
+A pair is scored by the encoder's pair head, then by the rescorer, and sometimes by a judge.
+Resolving, training and evaluation all run these same steps.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +14,7 @@ from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.chains import name_chains
 from evcoref.linking.clustering import Links
 from evcoref.linking.features.article_pairs import ARTICLE_FEATURES, ArticlePairs
-from evcoref.linking.features.candidates import VIEWS, Candidates, MentionPairs
+from evcoref.linking.features.candidates import VIEWS, Candidates, MentionPairs, trigger_vectors
 from evcoref.linking.features.feature import feature_matrix
 from evcoref.linking.features.mention_pairs import PAIR_FEATURES, SUPPORT_FEATURES
 from evcoref.linking.features.spec import HEAD, RESCORER, STORIES, SUPPORT
@@ -81,7 +85,7 @@ class Linker:
             profiles.append(encoded.profile)
             own_kinds.append(encoded.kinds)
             stacked += encoded.vectors.tobytes()
-        kinds = np.concatenate(own_kinds)
+        kinds = np.concatenate(own_kinds)  # A small learnt vector: what sort of event each is.
         vectors = np.frombuffer(stacked, np.float32).reshape(len(kinds), len(VIEWS), -1)
         is_small = every_pair or len(kinds) <= SMALL_GROUP
         pairs = all_pairs(len(kinds)) if is_small else _near_pairs(vectors)
@@ -96,13 +100,11 @@ class Linker:
         """Step 3: correct the head's scores by dates, conflicting details and the other scores."""
         scores = candidates.head_scores.copy()
         if RESCORER in self.features.names:
-            graph, chosen = RESCORER, pairs_to_rescore(candidates)
+            for batch in candidates.batches(pairs_to_rescore(candidates)):
+                scores[batch.numbers] = self._run(RESCORER, self.pair_features(RESCORER, batch))
         elif SUPPORT in self.features.names and len(candidates.profiles) > 1:
-            graph, chosen = SUPPORT, None
-        else:
-            return candidates.head_links
-        for batch in candidates.batches(chosen):
-            scores[batch.numbers] = self._run(graph, self.pair_features(graph, batch))
+            for batch in candidates.batches():
+                scores[batch.numbers] = self._run(SUPPORT, self.pair_features(SUPPORT, batch))
         scores[_distant_pronouns(candidates)] = 0
         return Links(len(candidates.mentions), candidates.pairs, scores)
 
@@ -150,7 +152,7 @@ def blend(group: ScoredGroup, opinions: Opinions, weight: float) -> ScoredGroup:
 def _near_pairs(vectors: Floats) -> Ints:
     """Sorted pairs (i < j). They are sought among the mentions as ranked by how typical each is,
     so that the documents' order plays no part."""
-    rows = vectors[:, 0] + vectors[:, 1]
+    rows = trigger_vectors(vectors)
     ranked = np.argsort(rows @ rows.mean(axis=0), kind="stable")
     rows = rows[ranked]
     pairs = np.sort(ranked[candidate_pairs(rows, CANDIDATES)], axis=1)

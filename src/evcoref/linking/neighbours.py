@@ -18,7 +18,9 @@ _SMALL_PRODUCT = 50_000_000
 """Up to this many multiplications, a table is made of dot products. A matrix product would wake
 BLAS's threads, which then spin on the cores that the transformer needs."""
 _THINNING = 8
+"""Each sample of the rows is this many times smaller than the one before."""
 _TERMS, _POSTINGS = 32, 128
+"""The inverted index looks up a row's weightiest words, and keeps the best rows of each word."""
 
 
 def candidate_pairs(rows: Rows, k: int) -> Ints:

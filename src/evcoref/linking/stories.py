@@ -13,7 +13,7 @@ from evcoref.linking.neighbours import nearest, products
 from evcoref.text.tokens import Floats, Ints
 
 NEIGHBOURS = 5
-_LEAST_OWN_WEIGHT = 0.3
+LEAST_OWN_WEIGHT = 0.3
 """Keeps a document with no real neighbour from being drawn to whatever happens to be nearest."""
 
 StoryScorer = Callable[[ArticlePairs], Floats]
@@ -38,7 +38,7 @@ class Stories:
     def of(cls, articles: Iterable[ArticleWords], scorer: StoryScorer | None = None) -> "Stories":
         table = ArticleTable.of(articles)
         own = unit_length(table.bags["words"])
-        return cls(table, own, _blend(own), scorer)
+        return cls(table, own, _with_neighbours(own), scorer)
 
     def __getitem__(self, articles: Sequence[int]) -> "Stories":
         chosen = list(articles)
@@ -65,13 +65,13 @@ class Stories:
         return np.stack(np.divmod(codes, count), axis=1), rows
 
 
-def _blend(own: sparse.csr_array) -> sparse.csr_array:
+def _with_neighbours(own: sparse.csr_array) -> sparse.csr_array:
     count = own.shape[0]
     if count <= 1:
         return own
     found, similarity = nearest(own, NEIGHBOURS)
     columns = np.column_stack([np.arange(count), found])
-    weights = np.column_stack([similarity.max(axis=1).clip(min=_LEAST_OWN_WEIGHT), similarity])
+    weights = np.column_stack([similarity.max(axis=1).clip(min=LEAST_OWN_WEIGHT), similarity])
     bounds = np.arange(count + 1) * columns.shape[1]
     mixing = sparse.csr_array((weights.ravel(), columns.ravel(), bounds), shape=(count, count))
     return unit_length(mixing @ own)

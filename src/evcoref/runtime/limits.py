@@ -46,7 +46,8 @@ def check_tokens(document: Document, vocabulary: "Vocabulary") -> Document:
 
 
 def check_detected(document: Document) -> Document:
-    """A result must be acceptable as input. Detection stops at one mention past the limit."""
+    """Refuse a document with more detected mentions than a user may give, so that every result can
+    be read as input again."""
     if len(document.mentions or ()) > DOCUMENT_MENTIONS:
         raise InputError(
             f"document {document.id!r} mentions events more than {DOCUMENT_MENTIONS:,} times, "

@@ -51,7 +51,7 @@ def respond(request: Any, answer: Callable[[Any], Mapping[str, np.ndarray]]) -> 
 
 
 def _graph_failure(cause: str) -> tuple[str, Any]:
-    """The message and status for a failed call to a graph. Triton passes on only the cause."""
+    """The message and status for a failed call to a graph, from the text of Triton's error."""
     if re.search("Server not ready|Server is stopping|unknown model|not at ready state", cause):
         return "the server is stopping, or lacks a graph's model", triton.TritonError.UNAVAILABLE
     log.error("%s", cause)

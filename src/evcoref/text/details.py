@@ -1,4 +1,4 @@
-"""The words that tell two like events apart: names, numbers, weekdays and calendar dates."""
+"""The words that tell two similar events apart: names, numbers, weekdays, months and years."""
 
 import datetime
 from collections.abc import Sequence

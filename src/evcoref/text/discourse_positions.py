@@ -19,7 +19,7 @@ def blocks_of(document: Document) -> Sequence[Block]:
 
 
 def token_places(document: Document, tokens: Tokens) -> dict[str, Ints]:
-    """A token between two blocks counts with the earlier one."""
+    """Each token's paragraph, subsection and location. One between blocks goes with the earlier."""
     blocks = blocks_of(document)
     home = (np.searchsorted([block.start for block in blocks], tokens.ends) - 1).clip(min=0)
     table = np.array([(b.paragraph, b.subsection, LOCATIONS.index(b.location)) for b in blocks])

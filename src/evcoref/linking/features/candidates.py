@@ -26,8 +26,13 @@ T = TypeVar("T")
 
 
 def document_index(profiles: Sequence[Profile]) -> Ints:
-    """The document of each mention, with the mentions numbered through in order."""
+    """The document of each mention, with the mentions numbered from 0 across documents."""
     return np.repeat(np.arange(len(profiles)), [len(profile.mentions) for profile in profiles])
+
+
+def trigger_vectors(vectors: Floats) -> Floats:
+    """[mentions, VIEWS, size] -> [mentions, size]: the sum of the two that describe the trigger."""
+    return vectors[:, VIEWS.index("embedding")] + vectors[:, VIEWS.index("trigger_vector")]
 
 
 @dataclass
@@ -75,7 +80,7 @@ class Candidates:
 
     @cached_property
     def cosines(self) -> Floats:
-        """[pairs, views]"""
+        """[pairs, VIEWS]: the cosine of the two mentions, for each of the encoder's vectors."""
         views = range(len(VIEWS))
         return np.column_stack([products(self.vectors[:, view], self.pairs) for view in views])
 
@@ -111,7 +116,7 @@ class Candidates:
     @cached_property
     def chain_vectors(self) -> Floats:
         """A unit vector for each mention with its `mates`."""
-        pooled = self.mates @ (self.vectors[:, 0] + self.vectors[:, 1])
+        pooled = self.mates @ trigger_vectors(self.vectors)
         return pooled / np.linalg.norm(pooled, axis=1, keepdims=True).clip(min=1e-6)
 
     def unit_bags(self, bag: str, pooled: bool) -> sparse.csr_array:
@@ -119,7 +124,7 @@ class Candidates:
         return self.remember(("unit", bag, pooled), lambda: unit_length(self._bags(bag, pooled)))
 
     def coverage(self, bag: str, pooled: bool) -> Coverage:
-        """Of each mention's bag by each other mention's."""
+        """Says how much of one mention's bag another mention's has."""
 
         def build() -> Coverage:
             rows = self._bags(bag, pooled)
@@ -128,7 +133,7 @@ class Candidates:
         return self.remember(("coverage", bag, pooled), build)
 
     def article_coverage(self, bag: str, article_bag: str, pooled: bool) -> Coverage:
-        """Of each mention's bag by each article's."""
+        """Says how much of a mention's bag an article's has."""
 
         def build() -> Coverage:
             own = [mention.bags[bag] for mention in self.mentions]

@@ -124,7 +124,7 @@ def _chain_earliness(batch: MentionPairs) -> Floats:
 def _earliness_by_date(later: bool, batch: MentionPairs) -> Floats:
     """`_chain_earliness` in the later of the two articles, or in the earlier.
 
-    What leads the later article is usually news, which the earlier one cannot have reported.
+    The event that the later article opens with is usually new, so the earlier one lacks it.
     """
     first_day, second_day = batch.candidates.stories.articles.days[batch.documents].T
     first, second = _chain_earliness(batch).T

@@ -11,7 +11,8 @@ from evcoref.runtime.bundle.manifest import FeatureSpec
 from evcoref.text import details
 
 HEAD, STORIES, RESCORER, SUPPORT = "pairs", "stories", "rescorer", "support"
-"""The graphs that take named features. Only bundles of format 1 have `support`."""
+"""The names of the graphs that take named features. The pair head's graph is called `pairs`.
+Only bundles of format 1 have `support`."""
 
 
 def current_spec(graphs: Iterable[str]) -> FeatureSpec:
@@ -46,6 +47,10 @@ def _constants() -> dict[str, float]:
         "opening_words": lexical.OPENING_WORDS,
         "modifier_words": lexical.MODIFIER_WORDS,
         "main_names": lexical.MAIN_NAMES,
+        "telling_idf": lexical.TELLING_IDF,
+        "quick_half_life": lexical.QUICK_HALF_LIFE,
+        "slow_half_life": lexical.SLOW_HALF_LIFE,
+        "least_own_weight": stories.LEAST_OWN_WEIGHT,
         "name_letters": details.NAME_LETTERS,
         "blended_neighbours": stories.NEIGHBOURS,
         "mate_score": candidates.MATE_SCORE,

@@ -21,12 +21,12 @@ _FIRST_DAY = datetime.date(2000, 1, 1)
 
 
 def another_incident(pair: ArticlePair, rng: random.Random) -> ArticlePair | None:
-    """The same wording about other people, in another town or the same. They share no event."""
+    """The same wording with other names, but for at most one. They share no event."""
     first, second = pair
     if not (shared := _shared_names(pair)):
         return None
-    town = rng.sample(shared, rng.randrange(2) if len(shared) > 1 else 0)
-    changed = {"names": set(second.bags["opening_names"]) - set(town)}
+    kept = rng.sample(shared, rng.randrange(2) if len(shared) > 1 else 0)
+    changed = {"names": set(second.bags["opening_names"]) - set(kept)}
     for kind in ("numbers", "weekdays", "dates"):
         changed[kind] = {
             key for key in sorted(second.bags[f"opening_{kind}"]) if rng.random() < _CHANGE_SHARE
@@ -35,11 +35,11 @@ def another_incident(pair: ArticlePair, rng: random.Random) -> ArticlePair | Non
 
 
 def another_year(pair: ArticlePair, rng: random.Random) -> ArticlePair:
-    """No more than a town's name in common, and months or years apart. They share no event."""
+    """At most one name in common, as a town's would be, and months apart. They share no event."""
     shared = _shared_names(pair)
-    town = set(rng.sample(shared, min(rng.randrange(2), len(shared))))
+    kept = set(rng.sample(shared, min(rng.randrange(2), len(shared))))
     first, second = (
-        _edited(a, {"names": set(a.bags["opening_names"]) - town}, rename=False) for a in pair
+        _edited(a, {"names": set(a.bags["opening_names"]) - kept}, rename=False) for a in pair
     )
     return _apart(first, second, _days(60, 3600, rng))
 

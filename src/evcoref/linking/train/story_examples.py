@@ -53,11 +53,13 @@ def story_examples(train: Sequence[Document], parts: EncoderParts, seed: int) ->
             articles = [v.words if dated else replace(v.words, published=None) for v in chosen]
             table = ArticleTable.of(articles)
             pairs = candidate_pairs(unit_length(table.bags["words"]), _NEAR_ARTICLES)
-            share = np.array([bool(chosen[a].chains & chosen[b].chains) for a, b in pairs.tolist()])
+            related = np.array(
+                [bool(chosen[a].chains & chosen[b].chains) for a, b in pairs.tolist()]
+            )
             # Two articles of one story may share an event that nobody labelled.
-            known = share | np.not_equal(*story[pairs].T)
-            found.append(_examples(table, pairs[known], share[known]))
-            found.append(_counterfactuals(articles, pairs[share], dated, rng))
+            known = related | np.not_equal(*story[pairs].T)
+            found.append(_examples(table, pairs[known], related[known]))
+            found.append(_counterfactuals(articles, pairs[related], dated, rng))
     return found
 
 

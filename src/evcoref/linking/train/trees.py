@@ -16,7 +16,7 @@ from evcoref.text.tokens import Floats
 _START_SHARE = 0.5
 """The trees start from this share of a given logit: the pair head is too sure of new articles."""
 _LEAST_LEAF_WEIGHT = 2.0
-"""The curvature that a leaf must gather. On a small corpus it keeps the trees from growing."""
+"""LightGBM's least sum of hessians in a leaf. On a small corpus it keeps the trees small."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,14 @@ _FORMAT_1_SUPPORT = """
 """
 _FORMAT_1_FEATURES = {
     "names": {"pairs": _FORMAT_1_PAIRS.split(), "support": _FORMAT_1_SUPPORT.split()},
-    "constants": {"half_weight_position": 100, "context_words": 40, "blended_neighbours": 5},
+    "constants": {
+        "half_weight_position": 100,
+        "context_words": 40,
+        "quick_half_life": 2,
+        "slow_half_life": 5,
+        "blended_neighbours": 5,
+        "least_own_weight": 0.3,
+    },
 }
 
 
