@@ -113,12 +113,18 @@ def test_numeric_ids_and_nulls_change_nothing_and_extra_fields_come_back(resolve
     [
         (FIRE, "id '1' was already used"),
         (FIRE | {"id": "b", "text": "Fire"}, "mention '2' spans 4-8, which is empty or outside"),
-        ({"id": "b"}, "text: Field required"),
     ],
 )
 def test_a_bad_document_is_named_with_its_place_and_cause(resolve, second, cause):
     with pytest.raises(InputError, match=rf"(in\.jsonl:2|documents\[1\]): .*{cause}"):
         resolve([FIRE, second])
+
+
+def test_a_missing_text_is_named_and_the_command_says_how_to_name_another_field(resolve):
+    by_command = r"in\.jsonl:2: there is no `text`, only: id, body\. .*`--field text=NAME`"
+    by_others = r"documents\[1\]: .*text: Field required"
+    with pytest.raises(InputError, match=f"{by_command}|{by_others}"):
+        resolve([FIRE, {"id": "b", "body": "Fire"}])
 
 
 @pytest.fixture(params=["--model", "--server"])
@@ -145,10 +151,20 @@ def test_jsonl_as_people_save_it_gives_what_the_clean_file_does(backend, tmp_pat
 @pytest.mark.parametrize(
     ("line", "cause"), [(b'{"id": "b", "te', "not valid JSON"), (b"\x89PNG\x1a", "not UTF-8 text")]
 )
-def test_a_broken_line_is_named_and_nothing_is_written(backend, tmp_path, line, cause):
-    (tmp_path / "a.jsonl").write_bytes(json.dumps(FIRE).encode() + b"\n\n" + line)
+def test_a_broken_line_is_named_and_only_the_good_ones_are_written(backend, tmp_path, line, cause):
+    file, good = tmp_path / "a.jsonl", json.dumps(FIRE).encode()
+    file.write_bytes(good)
+    clean = evcoref("resolve", tmp_path, *backend)
+    file.write_bytes(good + b"\n\n" + line)
     done = evcoref("resolve", tmp_path, *backend, code=1)
-    assert re.fullmatch(rf"Error: .*a\.jsonl:3: {cause}.*\n", done.output)
+    assert done.stdout_bytes == clean.stdout_bytes != b""
+    named, summary = done.stderr.splitlines()
+    assert re.search(rf"Set aside: .*a\.jsonl:3: {cause}", named)
+    assert re.fullmatch(r"Error: 1 article.* set aside.* other 1 article.* written\.", summary)
+
+    file.write_bytes(b"\n\n" + line)
+    alone = evcoref("resolve", tmp_path, *backend, code=1)
+    assert re.fullmatch(rf"Error: .*a\.jsonl:3: {cause}.*\n", alone.output)
 
 
 def test_non_ascii_text_and_paths_with_spaces_work_in_the_c_locale(backend, tmp_path):

@@ -1,6 +1,7 @@
 """Every reader, on its files as Windows, editors and spreadsheets save them again."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -64,6 +65,7 @@ CORPORA = {
     "wikinews": {"a.csv": "url,date,title,text\nhttps://example.org/a,,Fire,Zoë's café burned.\n"},
     "rich-ere": lambda folder: releases(folder) and {},
 }
+JSON_FORMATS = ["jsonl", "articles", "maven-ere", "corefprompt"]
 WEBANNO = {"structure_layer": "", "location_feature": ""}
 SAVES = {
     "BOM": lambda text: text.encode("utf-8-sig"),
@@ -75,9 +77,14 @@ SAVES = {
 
 
 @pytest.fixture(params=FORMATS)
-def read(request, tmp_path):
+def format_name(request):
+    return request.param
+
+
+@pytest.fixture
+def read(format_name, tmp_path):
     """Reads the format's files, after saving each again with `save`."""
-    corpus, options = CORPORA[request.param], {}
+    corpus, options = CORPORA[format_name], {}
     if callable(corpus):
         options = corpus(tmp_path)
     else:
@@ -88,7 +95,7 @@ def read(request, tmp_path):
     def read(save):
         for file, text in texts.items():
             file.write_bytes(save(text))
-        return list(read_corpus(request.param, [tmp_path], options))
+        return list(read_corpus(format_name, [tmp_path], options))
 
     return read
 
@@ -107,7 +114,18 @@ def test_a_file_that_was_saved_again_reads_as_before(read, save):
         assert [mention.text_in(first.text) for mention in first.mentions] == ["burned", "fire"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("format_name", JSON_FORMATS)
+def test_json_may_be_utf_16_with_a_bom_as_powershell_writes_it(read):
+    assert read(lambda text: text.encode("utf-16")) == read(str.encode) != []
+
+
+@pytest.mark.parametrize(
+    ("format_name", "encoding"),
+    [
+        *product(FORMATS, ["cp1252", "utf-16-le"]),
+        *((name, "utf-16") for name in FORMATS if name not in JSON_FORMATS),
+    ],
+)
 def test_another_encoding_is_refused_with_the_remedy(read, encoding):
     with pytest.raises(EvcorefError, match=r"\.\w+:\d+: .*Save (it|the file) as UTF-8"):
         read(lambda text: text.encode(encoding))
