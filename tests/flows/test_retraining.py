@@ -37,6 +37,7 @@ LATER = [
     and name not in ("busongeval.md", "market-bombing.md")
 ]
 BREAK_THE_GRAPHS = """
+    from pathlib import Path
     from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
     for graph in Path("artifacts/model").rglob("*.onnx"):
         graph.write_bytes(graph.read_bytes()[:100])
