@@ -36,9 +36,13 @@ LATER = [
     if "@split train" in file.read_text("utf-8")
     and name not in ("busongeval.md", "market-bombing.md")
 ]
-BREAK_THE_GRAPHS = """
-    from pathlib import Path
-    from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
+BREAK_THE_GRAPHS_AT_EXIT = """
+import atexit
+from pathlib import Path
+from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
+
+@atexit.register
+def break_the_graphs():
     for graph in Path("artifacts/model").rglob("*.onnx"):
         graph.write_bytes(graph.read_bytes()[:100])
     write_manifest(Path("artifacts/model"), read_manifest(Path("artifacts/model")))
@@ -177,7 +181,7 @@ def test_a_rollback_moves_the_server_and_retraining_does_not_undo_it(site):
 def test_a_model_that_fails_to_load_is_rolled_back(site):
     stage = site.project.root / "stages/export.py"
     sound = stage.read_text()
-    stage.write_text(sound + BREAK_THE_GRAPHS)
+    stage.write_text(BREAK_THE_GRAPHS_AT_EXIT + sound)
     site.set_params(validation__largest_chain_share=0.6)
     with site.clients(1):
         page = site.flow(succeeds=False)
