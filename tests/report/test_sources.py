@@ -99,8 +99,10 @@ def test_the_news_profile_credits_each_corpus_and_says_who_labelled_it():
     for name, author in (("ecbplus-whole", "Cybulska"), ("wikinews", "Wikinews")):
         assert author in credits[name].authors
         assert credits[name].labelled.startswith("model-labelled")
+    assert "model-written" in credits["series"].authors
+    assert credits["series"].labelled == "model-labelled"
     assert who_labelled(sources) == "partly model-labelled"
-    assert corpus_name(sources) == "ECB+, Wikinews, GVC and MEANTIME corpora"
+    assert corpus_name(sources) == "ECB+, Wikinews, News series, GVC and MEANTIME corpora"
 
 
 @pytest.mark.parametrize(
