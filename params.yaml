@@ -105,7 +105,8 @@ news:
     pair_weight: 2
     circle_weight: 0.03
     seed: 42
-  linker: {}
+  linker:
+    wrong_link_cost: 3
   arguments:
     extractor: encoder
   undersample:

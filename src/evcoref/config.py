@@ -146,6 +146,8 @@ class LinkerParams(Section):
     trees: PositiveInt = 250
     leaves: Annotated[int, Field(ge=2)] = 15
     learning_rate: PositiveFloat = 0.08
+    wrong_link_cost: PositiveFloat = 1
+    """How many missed links a wrong one is worth, between articles that are days apart."""
     folds: Annotated[int, Field(ge=2)] = 4
     """Dev is scored by cross-validation, for the rescorer learns from it."""
     seed: int = 42

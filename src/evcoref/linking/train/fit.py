@@ -45,7 +45,9 @@ def train_linker(
         by_document = [
             found
             for view in read_views(encoder, chained, ("gold", "encoder"))
-            for found in pair_examples(view.encodings, view.key, scopes_of(view.key)[-1], linker)
+            for found in pair_examples(
+                view.encodings, view.key, scopes_of(view.key)[-1], linker, params.wrong_link_cost
+            )
         ]
         folds = assign_folds(chained, params.folds)
         if len({folds[document] for document, _ in by_document}) > 1:

@@ -15,10 +15,17 @@ from evcoref.schema.document import Document, Scope
 
 _LENIENT_GROUP_SCORE = 0.02
 """Groups are wider than in use, so that the rescorer also sees look-alike stories."""
+_LATER_DAYS = 3
+"""Articles this far apart report different news. Joining their like events, such as two matches,
+makes an event that never happened, which harms a reader more than a missed link does."""
 
 
 def pair_examples(
-    encodings: Sequence[EncodedDocument], key: Sequence[Document], scope: Scope, linker: Linker
+    encodings: Sequence[EncodedDocument],
+    key: Sequence[Document],
+    scope: Scope,
+    linker: Linker,
+    wrong_link_cost: float = 1,
 ) -> Iterator[tuple[str, Examples]]:
     """The labelled pairs of each document's mentions, under its id. All are of one source.
 
@@ -41,6 +48,8 @@ def pair_examples(
             labels = labelled & np.equal(*answers.chain[batch.pairs].T)
             # Each mention counts about the same, as in the scores, however long its chain is.
             weights = (1 + batch.same_document) / np.sqrt(totals[batch.pairs].prod(axis=1))
+            days_apart = group.stories.articles.days_apart(batch.documents)
+            weights[~labels & (days_apart >= _LATER_DAYS)] *= wrong_link_cost
             for document in np.unique(batch.documents[:, 0]):
                 own = batch.documents[:, 0] == document
                 yield ids[document], Examples(features[own], labels[own], weights[own])
