@@ -79,4 +79,8 @@ def leave(accelerator: Accelerator) -> None:
     accelerator.wait_for_everyone()
     accelerator.end_training()
     if not accelerator.is_main_process:
-        sys.exit()
+        # Not `sys.exit`: it frees the model at once, and Gloo's destructor then holds the GIL while
+        # it waits for a thread that may still need it. This process has written no file.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
