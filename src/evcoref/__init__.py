@@ -14,10 +14,12 @@ os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
 os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
 if TYPE_CHECKING:
+    from evcoref.events import events_and_stories, list_events, list_stories
     from evcoref.report.viewer import show
     from evcoref.runtime.resolver import Resolver
     from evcoref.schema.document import Document, Mention
-    from evcoref.schema.events import Event, list_events
+    from evcoref.schema.events import Event
+    from evcoref.schema.stories import Story
     from evcoref.serving.client import AsyncClient, Client
 
 __all__ = [
@@ -27,7 +29,10 @@ __all__ = [
     "Event",
     "Mention",
     "Resolver",
+    "Story",
+    "events_and_stories",
     "list_events",
+    "list_stories",
     "show",
 ]
 
@@ -38,7 +43,10 @@ _HOMES = {
     "Event": "evcoref.schema.events",
     "Mention": "evcoref.schema.document",
     "Resolver": "evcoref.runtime.resolver",
-    "list_events": "evcoref.schema.events",
+    "Story": "evcoref.schema.stories",
+    "events_and_stories": "evcoref.events",
+    "list_events": "evcoref.events",
+    "list_stories": "evcoref.events",
     "show": "evcoref.report.viewer",
 }
 

@@ -2,10 +2,10 @@ import csv
 import io
 
 import pytest
+from tests.schema.test_events import ONE, TWO
 
 from evcoref.corpora import write_corpus
 from tests.builders.documents import marked
-from tests.schema.test_events import ONE, TWO
 
 
 def rows(name, documents, separator=",", read_with=None):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from evcoref.events import list_events
 from evcoref.schema.document import Document, Mention, Scope
-from evcoref.schema.events import Event, list_events
+from evcoref.schema.events import Event
 
 _CONTEXT = 30
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from evcoref.corpora.event_list import events_in, printable
+from evcoref.events import list_events
 from evcoref.schema.document import Document, Mention, Scope
-from evcoref.schema.events import Event, list_events
+from evcoref.schema.events import Event
 
 Cell = str | int | tuple[str, ...] | None
 

@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from evcoref.events import list_events
 from evcoref.report.gold import Comparison, Verdict
 from evcoref.schema.document import Document, Mention, Span
-from evcoref.schema.events import Event, list_events
+from evcoref.schema.events import Event
 from evcoref.text.structure import find_blocks
 
 _COLOURS = 10
