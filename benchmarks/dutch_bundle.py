@@ -10,7 +10,7 @@ from evcoref.corpora import read_corpus
 from evcoref.evaluation.baseline import SAME_LEMMA, same_lemma
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.views import ScoredView, View, score_view
+from evcoref.evaluation.sources import EncodedSource, ScoredSource, score_source
 from evcoref.runtime.resolver import Resolver
 
 
@@ -28,10 +28,13 @@ def main(model: Path, coref_event: Path) -> None:
         "detected": ("encoder", resolver.encoder.detect_in_annotated),
     }
     for mentions, (triggers, read) in readers.items():
-        view = View("clin26", triggers, key, list(read(key)))
+        source = EncodedSource("clin26", triggers, key, list(read(key)))
         systems = {
-            "same lemma": (ScoredView(view, same_lemma(view.encodings, "document", 0)), SAME_LEMMA),
-            "bundle": (score_view(resolver.linker, view, "document", tuned), tuned),
+            "same lemma": (
+                ScoredSource(source, same_lemma(source.encodings, "document", 0)),
+                SAME_LEMMA,
+            ),
+            "bundle": (score_source(resolver.linker, source, "document", tuned), tuned),
         }
         for system, (scored, linking) in systems.items():
             outcome = Outcome([scored], linking, "document", "span")

@@ -25,7 +25,7 @@ from evcoref.linking.groups import ScoredGroup
 from evcoref.linking.lexical import ArticleWords, Profile
 from evcoref.linking.neighbours import all_pairs
 from evcoref.metrics.documents import score_documents
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.runtime.bundle.parts import JudgeParts
 from evcoref.schema.document import Block, Document, Location
 from evcoref.training.loop import TrainingFolders
@@ -99,7 +99,7 @@ def _held_out(folds: Sequence[list[Document]], params: JudgeParams) -> list[Docu
     threshold, _ = tuned_conll([_judged(d, judge) for d in dev], "document")
     groups = [_judged(document, judge) for document in test]
     encodings = [group.encodings[0] for group in groups]
-    return list(name_chains(encodings, groups, Linking(threshold=threshold), "document"))
+    return list(name_chains(encodings, groups, LinkSettings(threshold=threshold), "document"))
 
 
 def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
@@ -115,7 +115,7 @@ def _judged(document: Document, judge: Judge) -> ScoredGroup:
     encoded = EncodedDocument(document, "nl", mentions, unread, unread, no_words, document)
     pairs = all_pairs(len(mentions))
     unscored = ScoredGroup([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
-    _, scores = judge.opinions(unscored, Linking(threshold=0.5, judged="all"))
+    _, scores = judge.opinions(unscored, LinkSettings(threshold=0.5, judged="all"))
     return ScoredGroup([encoded], Links(len(mentions), pairs, scores))
 
 

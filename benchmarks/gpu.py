@@ -31,7 +31,7 @@ def scored(
     trained = Trained.load(encoder)
     backend = TorchBackend({name: graph.to(device) for name, graph in trained.graphs.items()})
     reader, groups = DocumentEncoder(trained.encoder, backend), list[ScoredGroup]()
-    linker = Linker(backend, current_spec([HEAD]))
+    linker = Linker(backend, current_spec([HEAD]), trained.encoder.idf)
 
     def score() -> None:
         groups[:] = linker.score(list(reader.read(documents)), "document")

@@ -14,7 +14,7 @@ import click
 
 from evcoref import Document, Resolver, list_events
 from evcoref.corpora import read_corpus
-from evcoref.evaluation.views import raw_article
+from evcoref.evaluation.sources import raw_article
 from evcoref.linking.gold import by_source
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import align, score_aligned_chains

@@ -5,7 +5,7 @@ import numpy as np
 from evcoref.config import EncoderParams
 from evcoref.encoder.encoding import EncodedDocument
 from evcoref.encoder.training_data import EncoderData
-from evcoref.linking.lexical import profile
+from evcoref.linking.lexical import document_words
 from evcoref.runtime.bundle.parts import EncoderParts, EncoderSpec
 from evcoref.text.words import Idf
 from tests.builders.documents import word_vocabulary
@@ -17,7 +17,7 @@ def encoded(document, language="en"):
     """With its real words, and random vectors that depend on its text alone."""
     mentions = document.mentions
     tokens = word_vocabulary(document.text).tokenize(document, language)
-    words = profile(document, tokens, mentions, language, NO_IDF)
+    words = document_words(document, tokens.sentence_starts, language, NO_IDF)
     rng = np.random.default_rng(list(document.text.encode()))
     vectors = rng.normal(size=(len(mentions), 3, 8)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True)

@@ -6,14 +6,14 @@ from evcoref.config import EvaluateParams
 from evcoref.evaluation.baseline import same_lemma
 from evcoref.evaluation.calibration import calibrated, calibration_error
 from evcoref.evaluation.scores import Outcome
+from evcoref.evaluation.sources import EncodedSource, ScoredSource, raw_article
 from evcoref.evaluation.tuning import THRESHOLDS, steady_threshold, tuned_conll
-from evcoref.evaluation.views import ScoredView, View, raw_article
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import ScoredGroup
 from evcoref.metrics.documents import score_documents
 from evcoref.pipeline.evaluate import choose_precision
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.bundle.manifest import Linking, read_manifest
+from evcoref.runtime.bundle.manifest import LinkSettings, read_manifest
 from evcoref.schema.document import Argument
 from tests.builders.documents import marked
 from tests.builders.encodings import encoded
@@ -23,7 +23,7 @@ def scored(groups):
     """The groups as one source, with gold mentions."""
     encodings = [encoding for group in groups for encoding in group.encodings]
     key = [encoding.document for encoding in encodings]
-    return [ScoredView(View("corpus", "gold", key, encodings), groups)]
+    return [ScoredSource(EncodedSource("corpus", "gold", key, encodings), groups)]
 
 
 def test_the_baseline_links_the_forms_of_one_lemma():
@@ -42,7 +42,7 @@ def test_pairs_are_scored_by_how_many_of_their_events_have_arguments():
     # ab (both): right. ac (one): right. ad (one): wrong. bc (one): missed. cd (none): wrong.
     scores = np.float32([0.9, 0.9, 0.9, 0.1, 0.1, 0.9])
     group = ScoredGroup([read], Links(4, np.stack(np.triu_indices(4, 1), axis=1), scores))
-    outcome = Outcome(scored([group]), Linking(threshold=0.5), "document", "span")
+    outcome = Outcome(scored([group]), LinkSettings(threshold=0.5), "document", "span")
     found = {name: (s["precision"], round(s["recall"])) for name, s in outcome.pairs(False).items()}
     assert found == {
         "ALL": (50, 67),
@@ -57,7 +57,7 @@ def test_documents_with_triggers_alone_count_for_triggers_and_not_for_chains():
     documents = [marked("<fire|1> <fire|1> <vote|2>", "en"), marked("<brand> <brand>", "nl")]
     encodings = list(map(encoded, documents))
     groups = same_lemma(encodings, "document", 0.5)
-    outcome = Outcome(scored(groups), Linking(threshold=0.5), "document", "span")
+    outcome = Outcome(scored(groups), LinkSettings(threshold=0.5), "document", "span")
     assert outcome.chains()["singletons"]["conll"] == tuned_conll(groups, "document")[1] == 100
     assert outcome.triggers()["f1"] == 100
 
@@ -113,7 +113,7 @@ def test_calibration_brings_confidence_to_the_share_that_is_right():
     documents = [marked(text.replace("|", f"|{n}-"), str(n)) for n, text in enumerate(texts)]
     link = Links(2, np.array([[0, 1]]), np.float32([0.9]))
     groups = [ScoredGroup([encoded(document)], link) for document in documents]
-    plain = Linking(threshold=0.5)
+    plain = LinkSettings(threshold=0.5)
     assert calibration_error(scored(groups), "document", plain) == pytest.approx(30, abs=0.1)
     assert (
         calibration_error(scored(groups), "document", calibrated(scored(groups), "document", plain))
@@ -125,4 +125,4 @@ def test_calibration_brings_confidence_to_the_share_that_is_right():
 def test_a_lone_mention_is_right_in_its_document_whatever_others_say_of_its_event(scope, error):
     nothing = Links(1, np.empty((0, 2), np.int64), np.empty(0, np.float32))
     groups = [ScoredGroup([encoded(marked(text, text))], nothing) for text in ("<a|1>", "<b|1>")]
-    assert calibration_error(scored(groups), scope, Linking(threshold=0.5)) == error
+    assert calibration_error(scored(groups), scope, LinkSettings(threshold=0.5)) == error

@@ -15,7 +15,7 @@ from evcoref.linking.stories import Stories
 from evcoref.runtime.backend import Backend
 from evcoref.text.words import Idf, lemmas, trigger_lemmas
 from tests.builders.documents import marked
-from tests.builders.encodings import encoded
+from tests.builders.encodings import NO_IDF, encoded
 from tests.builders.models import sample_documents
 
 REPORTS = [
@@ -26,15 +26,15 @@ REPORTS = [
 
 def group_of(documents, language="en"):
     encodings = [encoded(document, language) for document in documents]
-    return ArticleGroup(encodings, Stories.of(e.profile.article for e in encodings))
+    return ArticleGroup(encodings, Stories.of(e.words.article for e in encodings))
 
 
 def features(documents, pairs, language="en", head_scores=None):
     """Name -> the feature's value for each of `pairs`."""
     group = group_of(documents, language)
     vectors = np.concatenate([e.vectors for e in group.encodings])
-    profiles = [e.profile for e in group.encodings]
-    candidates = Candidates(profiles, group.stories, vectors, np.array(pairs))
+    words = [e.words for e in group.encodings]
+    candidates = Candidates(words, group.stories, vectors, np.array(pairs))
     candidates.head_scores = np.float32(head_scores or np.linspace(0.1, 0.9, len(pairs)))
     [batch] = candidates.batches()
     return {name: own.compute(batch) for name, own in (PAIR_FEATURES | SUPPORT_FEATURES).items()}
@@ -61,7 +61,7 @@ def test_features_do_not_depend_on_which_mention_comes_first():
 
 
 def test_features_do_not_depend_on_which_article_comes_first():
-    table = ArticleTable.of(encoded(report).profile.article for report in REPORTS)
+    table = ArticleTable.of(encoded(report).words.article for report in REPORTS)
     for name, feature in ARTICLE_FEATURES.items():
         forward, backward = feature.compute(ArticlePairs(table, np.array([[0, 1], [1, 0]])))
         np.testing.assert_allclose(forward, backward, atol=1e-6, err_msg=name)
@@ -86,7 +86,7 @@ def test_a_name_from_one_story_is_as_rare_as_an_unseen_word_and_is_not_stored():
 
 
 def test_two_unrelated_documents_are_not_drawn_together():
-    article = encoded(marked("")).profile.article
+    article = encoded(marked("")).words.article
     words = {"fire": 1, "the": 0.1}, {"vote": 1, "the": 0.1}
     stories = Stories.of(replace(article, bags={**article.bags, "words": own}) for own in words)
     assert (stories.blended @ stories.blended.T)[0, 1] < 0.1
@@ -127,7 +127,9 @@ def test_the_candidate_pairs_of_a_large_group_do_not_depend_on_the_documents_ord
 
     def candidates(documents):
         names = [(d.id, mention.id) for d in documents for mention in d.mentions]
-        found = linker.Linker(Undecided(), current_spec([HEAD])).score_pairs(group_of(documents))
+        found = linker.Linker(Undecided(), current_spec([HEAD]), NO_IDF).score_pairs(
+            group_of(documents)
+        )
         return {frozenset((names[a], names[b])) for a, b in found.pairs.tolist()}
 
     documents = sample_documents()[:12]

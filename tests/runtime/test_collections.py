@@ -9,7 +9,7 @@ from evcoref.linking import linker, neighbours
 from evcoref.linking.chains import Chains
 from evcoref.linking.clustering import Links
 from evcoref.runtime import spool
-from evcoref.runtime.bundle.manifest import Calibration, Linking
+from evcoref.runtime.bundle.manifest import Calibration, LinkSettings
 from tests.builders.documents import chains_of, marked
 from tests.builders.models import sample_documents
 
@@ -38,14 +38,16 @@ def test_a_copy_with_other_blanks_is_a_copy_and_one_with_other_mentions_is_not(r
         "A  <fire> began.\r\nIt <grew>. ",
         "A fire <began>.\nIt <grew>.",
     ]
-    one, same, other = (r.key for r in resolver.read(marked(t, language="en") for t in texts))
+    one, same, other = (
+        r.fingerprint for r in resolver.read(marked(t, language="en") for t in texts)
+    )
     assert one == same != other
 
 
 def test_the_same_words_in_another_year_are_no_copy(resolver):
     dates = "2019-03-04", "4 March 2019", "2021-03-04"
     reports = [marked("A <fire> began.", date, language="en", date=date) for date in dates]
-    one, same_day, other_year = (encoded.key for encoded in resolver.read(reports))
+    one, same_day, other_year = (encoded.fingerprint for encoded in resolver.read(reports))
     assert one == same_day != other_year
     # No score is above 1, so only copies are linked.
     found = resolver.resolve(reports, "collection", threshold=1)
@@ -90,10 +92,10 @@ def test_a_storys_chains_hold_among_two_thousand_unrelated_articles(resolver):
 
 def test_confidence_is_the_mean_score_in_a_chain_and_one_less_the_best_score_alone():
     links = Links(4, np.array([[0, 1], [0, 2], [1, 2], [2, 3]]), np.float32([0.9, 0.7, 0.5, 0.2]))
-    linking = Linking(threshold=0.4)
+    linking = LinkSettings(threshold=0.4)
     chains = Chains.of(links, linking)
     assert chains.confidence(linking) == pytest.approx([0.8, 0.7, 0.6, 0.8], abs=1e-3)
-    halved_odds = Linking(threshold=0.4, alone=Calibration(offset=-np.log(2)))
+    halved_odds = LinkSettings(threshold=0.4, alone=Calibration(offset=-np.log(2)))
     assert chains.confidence(halved_odds) == pytest.approx([0.8, 0.7, 0.6, 2 / 3], abs=1e-3)
 
 

@@ -14,7 +14,7 @@ from evcoref.judges.judging import uncertain
 from evcoref.linking.clustering import Links
 from evcoref.runtime import limits
 from evcoref.runtime.backend import Backend
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from tests.builders.documents import chains_of, marked, span_of
 from tests.builders.models import sample_documents
 
@@ -155,7 +155,7 @@ class Counting(Backend):
 def test_the_judge_keeps_to_its_budget(bundle, resolver, linking, judged):
     counting = Counting(resolver.backend)
     other = Resolver.load(bundle, backend=counting)
-    other.linking = {"document": Linking(threshold=0.5, **linking)}
+    other.linking = {"document": LinkSettings(threshold=0.5, **linking)}
     other.resolve(marked("A <fire> began. The <blaze> grew. The <fire> <killed> two."))
     assert counting.judged == judged
 

@@ -5,11 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from evcoref.errors import InputError
 from evcoref.files import find_files, read_text
-from evcoref.schema.document import Argument, Document, Mention, Span, Split, parse_documents
+from evcoref.schema.document import (
+    STATUSES,
+    Argument,
+    Document,
+    Mention,
+    Span,
+    Split,
+    Status,
+    parse_documents,
+)
 from evcoref.text.structure import find_blocks
 
 SETTINGS = ("article", "language", "split", "date", "provenance")
@@ -22,7 +31,9 @@ _TOKEN = re.compile(
     r"|(?P<space>\s+)"
     r"|\w+|."
 )
-_EVENT = re.compile(r"(?P<type>\w[\w.-]*)(?P<chain>:[\w.-]+)?")
+_EVENT = re.compile(
+    rf"(?P<event>(?P<type>\w[\w.-]*)(?P<chain>:[\w.-]+)?)(?: (?P<status>{'|'.join(STATUSES)}))?"
+)
 _FORMS = {"[": "[trigger|type:chain]", "{": "{phrase|role trigger}"}
 
 
@@ -123,9 +134,9 @@ def _document(article: _Article, story: str) -> dict[str, Any]:
                 trigger=" ".join(text[piece.start : piece.end] for piece in pieces),
                 pieces=tuple(pieces) if len(pieces) > 1 else (),
                 type=label["type"],
-                cluster=f"{story}/{label[0]}" if label["chain"] else f"{name}/m{n}",
+                cluster=f"{story}/{label['event']}" if label["chain"] else f"{name}/m{n}",
                 arguments=tuple(arguments),
-            )
+            ).with_status(cast(Status | None, label["status"]))
         )
     return {"id": name, "text": text, "blocks": blocks, "mentions": mentions, **settings}
 
@@ -190,7 +201,7 @@ def _events(marks: list[_Mark], text: str) -> Iterator[_Event]:
         else:
             raise InputError(
                 f"{mark.place}: {mark.label!r} is no event label. Write `type` or `type:chain`, "
-                "in letters, digits, dots and hyphens."
+                f"in letters, digits, dots and hyphens, and then any of: {', '.join(STATUSES)}."
             )
     for mark in links:
         if mark.bracket == "[":

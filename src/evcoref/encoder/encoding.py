@@ -1,14 +1,15 @@
-"""The one pass over a document: triggers, types, arguments and a vector for each mention."""
+"""The one pass over a document: its triggers, and the labels and vectors of each mention."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from evcoref.encoder.mentions import locate, mention_batches, mention_inputs
+from evcoref.encoder.mentions import Site, locate, mention_batches, mention_inputs
 from evcoref.encoder.states import States, zero_states
 from evcoref.encoder.tags import find_arguments
 from evcoref.encoder.triggers import find_triggers
@@ -19,10 +20,10 @@ from evcoref.encoder.windows import (
     window_inputs,
     windows_over,
 )
-from evcoref.linking.lexical import Profile, profile
+from evcoref.linking.lexical import DocumentWords, document_words
 from evcoref.runtime.backend import Arrays, Backend, Tagged
 from evcoref.runtime.bundle.parts import EncoderParts
-from evcoref.schema.document import Document, Mention
+from evcoref.schema.document import STATUSES, Document, Mention
 from evcoref.text.cleaning import Cleaned, clean
 from evcoref.text.language import language_of
 from evcoref.text.tokens import Floats, Ints, Tokens
@@ -36,20 +37,20 @@ class EncodedDocument:
     """As it was given."""
     language: str
     mentions: tuple[Mention, ...]
-    """Given or detected, in text order, with the encoder's own types and arguments."""
+    """Given or detected, in text order, with the encoder's own types, status and arguments."""
     vectors: Floats  # [mentions, views, size]
     kinds: Floats  # [mentions, kinds]
-    profile: Profile
+    words: DocumentWords
     cleaned: Document
     """As the models read it: the cleaned text, with `mentions` counted in it."""
 
     @cached_property
-    def key(self) -> bytes:
+    def fingerprint(self) -> bytes:
         """The same for copies of one article, whatever their ids and written form.
 
         The same words in another month are no copy. The linker decides if they are one story.
         """
-        published = self.profile.article.published
+        published = self.words.article.published
         text, spans = self.cleaned.text, [mention.spans for mention in self.cleaned.mentions or ()]
         cuts = sorted(
             {0, len(text), *(at for own in spans for s in own for at in (s.start, s.end))}
@@ -60,7 +61,7 @@ class EncodedDocument:
             published and (published.year, published.month),
             [" ".join(text[start:end].split()) for start, end in pairwise(cuts)],
             [[(number[span.start], number[span.end]) for span in own] for own in spans],
-            [words.sentence for words in self.profile.mentions],
+            [mention.sentence for mention in self.words.mentions],
         )
         return hashlib.sha256(ascii(content).encode()).digest()
 
@@ -158,7 +159,7 @@ class DocumentEncoder:
         mentions, vectors, kinds = self._describe(found, tokens, draft.states)
         del draft.states  # The largest array, which would be held while the mentions are linked.
         cleaned = draft.cleaned.document.replace(mentions=mentions)
-        words = profile(cleaned, tokens, mentions, language, self.parts.idf)
+        words = document_words(cleaned, tokens.sentence_starts, language, self.parts.idf)
         restored = _as_given(mentions, draft.cleaned)
         return EncodedDocument(
             draft.cleaned.given, language, restored, vectors, kinds, words, cleaned
@@ -182,14 +183,24 @@ class DocumentEncoder:
             outputs = self.backend.run("mentions", {"states": states[used], **inputs})
             vectors.append(outputs["vectors"])
             kinds.append(outputs["kinds"])
-            types, roles = (outputs[name].argmax(axis=-1).tolist() for name in ("types", "roles"))
+            best = {name: outputs[name].argmax(axis=-1).tolist() for name in spec.heads}
             for n, site in enumerate(batch):
-                found = find_arguments(roles[n], site.context, tokens) if spec.arguments else ()
-                kind = spec.types[types[n]] if spec.types else None
-                described.append(
-                    mentions[numbers[n]].replace(type=kind, arguments=found, cluster=None)
-                )
+                labels = {name: rows[n] for name, rows in best.items()}
+                described.append(self._labelled(mentions[numbers[n]], labels, site, tokens))
         return tuple(described), np.concatenate(vectors), np.concatenate(kinds)
+
+    def _labelled(
+        self, mention: Mention, labels: dict[str, Any], site: Site, tokens: Tokens
+    ) -> Mention:
+        """With the labels that the encoder's heads chose, in place of any that it came with."""
+        roles, types = labels.get("roles"), self.parts.spec.types
+        if "statuses" in labels:
+            mention = mention.replace(status=STATUSES[labels["statuses"]])
+        return mention.replace(
+            cluster=None,
+            type=types[labels["types"]] if "types" in labels else None,
+            arguments=find_arguments(roles, site.context, tokens) if roles else (),
+        )
 
 
 def _as_given(mentions: tuple[Mention, ...], cleaned: Cleaned) -> tuple[Mention, ...]:
@@ -197,10 +208,12 @@ def _as_given(mentions: tuple[Mention, ...], cleaned: Cleaned) -> tuple[Mention,
     if cleaned.given.mentions is None:
         return tuple(map(cleaned.to_given, mentions))
     return tuple(
-        given.replace(
-            type=found.type,
+        found.replace(
+            start=given.start,
+            end=given.end,
+            pieces=given.pieces,
+            trigger=given.trigger,
             arguments=tuple(map(cleaned.span_to_given, found.arguments)),
-            cluster=None,
         )
         for given, found in zip(in_text_order(cleaned.given.mentions), mentions, strict=True)
     )

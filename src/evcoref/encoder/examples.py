@@ -9,9 +9,9 @@ from evcoref.encoder.encoding import in_text_order
 from evcoref.encoder.mentions import Site, locate
 from evcoref.encoder.tags import IGNORED, tag_arguments, tag_triggers
 from evcoref.encoder.windows import cut_windows, windows_over
-from evcoref.linking.lexical import Profile, profile
+from evcoref.linking.lexical import DocumentWords, document_words
 from evcoref.runtime.bundle.parts import EncoderParts
-from evcoref.schema.document import Document
+from evcoref.schema.document import STATUSES, Document
 from evcoref.schema.label_scheme import LabelScheme
 from evcoref.text.cleaning import clean
 from evcoref.text.language import language_of
@@ -29,8 +29,9 @@ class Example:
     tags: Ints
     sites: list[Site]
     types: list[int]
+    statuses: list[int]
     roles: list[Ints]
-    profile: Profile
+    words: DocumentWords
 
     @property
     def size(self) -> int:
@@ -65,6 +66,9 @@ def make_example(document: Document, scheme: LabelScheme, parts: EncoderParts) -
         tags=tag_triggers(document, tokens, complete=scheme.triggers == "all"),
         sites=sites,
         types=[spec.types.index(m.type) if scheme.types and m.type else IGNORED for m in mentions],
+        statuses=[
+            STATUSES.index(m.status or "happened") if scheme.statuses else IGNORED for m in mentions
+        ],
         roles=roles,
-        profile=profile(document, tokens, mentions, language, parts.idf),
+        words=document_words(document, tokens.sentence_starts, language, parts.idf),
     )

@@ -13,6 +13,7 @@ from evcoref.encoder.pair_head import KINDS, PairHead, full_precision
 from evcoref.encoder.tags import ROLE_TAGS, TRIGGER_TAGS
 from evcoref.linking.features.candidates import VIEWS
 from evcoref.runtime.bundle.parts import EncoderSpec
+from evcoref.schema.document import STATUSES
 from evcoref.training.pretrained import blank, first_position, load_weights
 
 _ROLE_SIZE = 128
@@ -28,6 +29,7 @@ class MentionOutput(NamedTuple):
     vectors: Tensor  # [mentions, views, hidden]
     kinds: Tensor  # [mentions, KINDS]
     types: Tensor  # [mentions, types]
+    statuses: Tensor  # [mentions, STATUSES]
     roles: Tensor  # [mentions, context, role tags]
 
 
@@ -78,6 +80,7 @@ class MentionHead(nn.Module):
         self.register_buffer("centre", torch.zeros(len(VIEWS), hidden))
         self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, KINDS), nn.Tanh())
         self.types = nn.Linear(2 * hidden, max(types, 1))
+        self.statuses = nn.Linear(2 * hidden, len(STATUSES))
         self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
         self.key = nn.Linear(2 * hidden, _ROLE_SIZE)
         self.distance = nn.Embedding(DISTANCES, _ROLE_SIZE)
@@ -102,7 +105,9 @@ class MentionHead(nn.Module):
             functional.gelu(self.query(event)[:, None] + keys + self.distance(distance))
         )
         vectors = self.centred(functional.normalize(vectors, dim=-1))
-        return MentionOutput(vectors, self.kinds(vectors), self.types(event), roles)
+        return MentionOutput(
+            vectors, self.kinds(vectors), self.types(event), self.statuses(event), roles
+        )
 
     def kinds(self, vectors: Tensor) -> Tensor:
         """What kind of event a mention is: "said" seldom corefers, and "quake" nearly always."""

@@ -36,6 +36,7 @@ from evcoref.training.pretrained import load_transformer, load_vocabulary, save_
 from evcoref.training.torch_backend import TorchBackend, tensors
 
 _BATCH_TOKENS = 8192
+_LOSS_WEIGHTS = {"triggers": 1, "types": 0.3, "statuses": 0.5, "roles": 1}
 
 
 def train_encoder(
@@ -59,6 +60,7 @@ def train_encoder(
         types=tuple(sorted({m.type for d in typed for m in d.mentions or () if m.type})),
         languages=languages,
         arguments=any(any(labelled_arguments(d, s.arguments) or ()) for d, s in labelled),
+        statuses=any(scheme.statuses for _, scheme in labelled),
     )
     idf = Idf.count(
         [lemmas(train[n].text, language_of(train[n], languages)) for n in story]
@@ -103,20 +105,23 @@ class EncoderTask(Task):
         hidden = (torch.rand(offsets[-1]) < self.params.word_dropout).numpy()
         states, trigger_loss = self._read(examples, offsets, hidden)
         losses = {"triggers": trigger_loss}
-        losses |= dict.fromkeys(("types", "roles", "circle", "pairs"), trigger_loss * 0)
+        losses |= dict.fromkeys(("types", "statuses", "roles", "circle", "pairs"), trigger_loss * 0)
         sites = [s.shifted(at) for e, at in zip(examples, offsets, strict=False) for s in e.sites]
         if sites:
             output = self.model.mentions(states, **tensors(mention_inputs(sites), self))
             types = np.array([kind for example in examples for kind in example.types])
             roles = pad([tags for example in examples for tags in example.roles], IGNORED)
-            labels = tensors({"types": types, "roles": roles}, self)
-            losses["types"] = label_loss(output.types, labels["types"])
-            losses["roles"] = label_loss(output.roles, labels["roles"])
+            statuses = np.array([status for example in examples for status in example.statuses])
+            labels = tensors({"types": types, "statuses": statuses, "roles": roles}, self)
+            losses |= {name: label_loss(getattr(output, name), own) for name, own in labels.items()}
             seen = np.array([not hidden[site.trigger].any() for site in sites])
             losses |= self._pair_losses(output.vectors, output.kinds, batch, seen)
-        weights = {"circle": self.params.circle_weight, "pairs": self.params.pair_weight}
-        weights["types"] = 0.3
-        total = torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+        weights = {
+            **_LOSS_WEIGHTS,
+            "circle": self.params.circle_weight,
+            "pairs": self.params.pair_weight,
+        }
+        total = torch.stack([weights[name] * loss for name, loss in losses.items()]).sum()
         return {"loss": total, **losses}
 
     def _read(

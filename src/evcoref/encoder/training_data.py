@@ -104,18 +104,18 @@ class EncoderData:
         `vectors` starts with those of the mentions of `batch.linked`.
         """
         examples = [self.examples[n] for n in batch.linked]
-        profiles = [example.profile for example in examples]
+        words = [example.words for example in examples]
         scheme = examples[0].scheme
         if batch.alone:
-            stories = Stories.of(profile.article for profile in profiles)
+            stories = Stories.of(own.article for own in words)
         else:
             stories = self._sources[scheme.source].stories_of(batch.linked)
-        document = document_index(profiles)
+        document = document_index(words)
         pairs = all_pairs(len(document))
         within = np.equal(*document[pairs].T)
         if scheme.links == "document":  # Nobody has said that two documents' events differ.
             pairs, within = pairs[within], within[within]
-        candidates = Candidates(profiles, stories, vectors[: len(document)], pairs)
+        candidates = Candidates(words, stories, vectors[: len(document)], pairs)
         features = [feature_matrix(PAIR_FEATURES, HEAD_FEATURES, b) for b in candidates.batches()]
         chains = chain_numbers([example.document for example in examples])[pairs]
         return {
@@ -145,7 +145,7 @@ class _Source:
         own = [examples[n] for n in members]
         self._scheme, self._members = own[0].scheme, members
         self._rows = {n: row for row, n in enumerate(members)}
-        self._stories = Stories.of(example.profile.article for example in own)
+        self._stories = Stories.of(example.words.article for example in own)
         gold = gold_stories([example.document for example in own])
         is_across = self._scheme.links == "collection" and len(gold) > 1
         self._blocks = list(self._with_look_alikes(gold)) if is_across else gold

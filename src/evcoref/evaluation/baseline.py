@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from evcoref.encoder.encoding import EncodedDocument
+from evcoref.evaluation.sources import EncodedSource
 from evcoref.evaluation.tuning import scores_by_threshold
-from evcoref.evaluation.views import View
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import ScoredGroup, group_articles
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.schema.document import Scope
 from evcoref.text.words import trigger_lemmas
 
-SAME_LEMMA = Linking(threshold=0.5, clustering="greedy")
+SAME_LEMMA = LinkSettings(threshold=0.5, clustering="greedy")
 """Turns the baseline's links into its chains."""
 _SIMILARITIES = np.linspace(0.25, 0.85, 13).tolist()
 
@@ -37,7 +37,7 @@ def same_lemma(
     return groups
 
 
-def tune_baseline(dev: View, scope: Scope) -> float:
+def tune_baseline(dev: EncodedSource, scope: Scope) -> float:
     """The baseline's one setting, chosen for each source on that source's own dev."""
     if scope == "document" or not dev.has_chains:
         return _SIMILARITIES[0]

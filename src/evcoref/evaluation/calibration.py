@@ -10,47 +10,53 @@ import numpy as np
 from scipy.optimize import minimize
 
 from evcoref.evaluation.answer_key import AnswerKey
-from evcoref.evaluation.views import ScoredView
+from evcoref.evaluation.sources import ScoredSource
 from evcoref.linking.chains import Chains
 from evcoref.linking.groups import ScoredGroup
 from evcoref.linking.logits import logit
-from evcoref.runtime.bundle.manifest import Calibration, Linking
+from evcoref.runtime.bundle.manifest import Calibration, LinkSettings
 from evcoref.schema.document import Scope
 from evcoref.text.tokens import Floats, Ints
 
 _BINS = 10
 
 
-def calibrated(scored: Sequence[ScoredView], scope: Scope, linking: Linking) -> Linking:
-    chains, right = _outcomes(scored, scope, linking)
+def calibrated(
+    scored: Sequence[ScoredSource], scope: Scope, settings: LinkSettings
+) -> LinkSettings:
+    chains, right = _outcomes(scored, scope, settings)
     kinds = {"alone": chains.alone, "linked": ~chains.alone}
-    return linking.model_copy(
+    return settings.model_copy(
         update={kind: _fit(chains.evidence[own], right[own]) for kind, own in kinds.items()}
     )
 
 
-def calibration_error(scored: Sequence[ScoredView], scope: Scope, linking: Linking) -> float:
+def calibration_error(
+    scored: Sequence[ScoredSource], scope: Scope, settings: LinkSettings
+) -> float:
     """The mean gap between confidence and being right, over ten bands of confidence, in percent."""
-    chains, right = _outcomes(scored, scope, linking)
-    confidence = chains.confidence(linking)
+    chains, right = _outcomes(scored, scope, settings)
+    confidence = chains.confidence(settings)
     gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - right)
     return float(100 * np.abs(gaps).sum() / max(len(right), 1))
 
 
 def _outcomes(
-    scored: Sequence[ScoredView], scope: Scope, linking: Linking
+    scored: Sequence[ScoredSource], scope: Scope, settings: LinkSettings
 ) -> tuple[Chains, Floats]:
     """The mentions of `scored` of which the key says how right they are, and that."""
-    outcomes = [_view_outcomes(own, scope, linking) for own in scored]
+    outcomes = [_source_outcomes(own, scope, settings) for own in scored]
     columns = zip(*(chains for chains, _ in outcomes), strict=True)
     return Chains(*map(np.concatenate, columns)), np.concatenate([right for _, right in outcomes])
 
 
-def _view_outcomes(scored: ScoredView, scope: Scope, linking: Linking) -> tuple[Chains, Floats]:
+def _source_outcomes(
+    scored: ScoredSource, scope: Scope, settings: LinkSettings
+) -> tuple[Chains, Floats]:
     whole = ScoredGroup.joined(scored.groups)
-    answers = AnswerKey.of(whole.encodings, scored.view.key)
+    answers = AnswerKey.of(whole.encodings, scored.source.key)
     labelled = answers.is_labelled
-    chains = Chains(*(column[labelled] for column in Chains.of(whole.links, linking)))
+    chains = Chains(*(column[labelled] for column in Chains.of(whole.links, settings)))
     gold = answers.chain[labelled]
     if scope == "document":
         in_document = gold * len(whole.encodings) + answers.document[labelled]

@@ -16,7 +16,7 @@ from evcoref.schema.label_scheme import schemes_of
 
 def encoder_score(encoder: DocumentEncoder, dev: Sequence[Document]) -> float:
     """The mean, over all sources, of trigger F1 and of the pair head's CoNLL F1 in each scope."""
-    linker = Linker(encoder.backend, current_spec([HEAD]))
+    linker = Linker(encoder.backend, current_spec([HEAD]), encoder.parts.idf)
     scores = []
     for documents in by_source(dev).values():
         if any(map(has_chains, documents)):

@@ -17,14 +17,14 @@ from evcoref.evaluation.bootstrap import (
     score,
     trigger_counts,
 )
+from evcoref.evaluation.sources import raw_article
 from evcoref.evaluation.tuning import scopes_of
-from evcoref.evaluation.views import raw_article
 from evcoref.linking.gold import by_source, has_chains, story_families
 from evcoref.metrics.documents import align
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.bundle.parts import EncoderParts
 from evcoref.runtime.resolver import Resolver
-from evcoref.runtime.spool import spooled
+from evcoref.runtime.spool import Spool
 from evcoref.schema.document import Document, Scope
 from evcoref.text.language import stated_language
 
@@ -124,10 +124,9 @@ def _count_source(
             aligned = [pair for pair in aligned if pair.document in chained]
             yield f"{scope} scope, {name}", conll_counts(aligned, story_of, scope)
 
-    with spooled(resolver.read(map(raw_article, key))) as encodings:
-        detected = align(key, (encoded.found for encoded in encodings))
-        yield "triggers", trigger_counts(detected, story_of)
-        yield from chains(encodings, "raw text")
+    encodings = Spool(resolver.read(map(raw_article, key)))
+    detected = align(key, (encoded.found for encoded in encodings))
+    yield "triggers", trigger_counts(detected, story_of)
+    yield from chains(encodings, "raw text")
     if labelled:
-        with spooled(resolver.read(key)) as encodings:
-            yield from chains(encodings, "given mentions")
+        yield from chains(Spool(resolver.read(key)), "given mentions")

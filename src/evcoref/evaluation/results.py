@@ -5,62 +5,69 @@ from typing import Any
 
 from evcoref.evaluation.baseline import SAME_LEMMA, same_lemma, tune_baseline
 from evcoref.evaluation.scores import Outcome
-from evcoref.evaluation.views import ScoredView, View
+from evcoref.evaluation.sources import EncodedSource, ScoredSource
 from evcoref.metrics.documents import Match
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.schema.document import Scope
 
-ScoredSplit = Mapping[Scope, Sequence[ScoredView]]
+ScoredSplit = Mapping[Scope, Sequence[ScoredSource]]
 
 
 class Scorer:
     def __init__(
         self,
-        dev: Sequence[View],
-        linking: Mapping[Scope, Linking],
+        dev: Sequence[EncodedSource],
+        link_settings: Mapping[Scope, LinkSettings],
         match: Match,
         given_arguments: bool,
     ) -> None:
-        self._linking, self._match, self._given_arguments = linking, match, given_arguments
-        gold = [view for view in dev if view.triggers == "gold"]
+        self._link_settings, self._match, self._given_arguments = (
+            link_settings,
+            match,
+            given_arguments,
+        )
+        gold = [source for source in dev if source.triggers == "gold"]
         self._similarity = {
-            scope: {view.source: tune_baseline(view, scope) for view in gold} for scope in linking
+            scope: {source.name: tune_baseline(source, scope) for source in gold}
+            for scope in link_settings
         }
 
     def results(self, splits: Mapping[str, ScoredSplit]) -> dict[str, Any]:
         """Split -> triggers -> scope -> scores. `sources` has that for each of several sources."""
         results: dict[str, Any] = {name: self._split(split) for name, split in splits.items()}
-        all_views = (own for split in splits.values() for scope in split.values() for own in scope)
-        sources = dict.fromkeys(own.view.source for own in all_views)
-        if len(sources) > 1:
+        all_sources = (
+            own for split in splits.values() for scope in split.values() for own in scope
+        )
+        names = dict.fromkeys(own.source.name for own in all_sources)
+        if len(names) > 1:
             results["sources"] = {
-                source: {name: self._split(split, source) for name, split in splits.items()}
-                for source in sources
+                name: {split: self._split(own, name) for split, own in splits.items()}
+                for name in names
             }
         return results
 
-    def _split(self, split: ScoredSplit, source: str | None = None) -> dict[str, Any]:
-        chosen: dict[str, dict[Scope, list[ScoredView]]] = {}
+    def _split(self, split: ScoredSplit, name: str | None = None) -> dict[str, Any]:
+        chosen: dict[str, dict[Scope, list[ScoredSource]]] = {}
         for scope, scored in split.items():
             for own in scored:
-                if source in (None, own.view.source):
-                    chosen.setdefault(own.view.triggers, {}).setdefault(scope, []).append(own)
+                if name in (None, own.source.name):
+                    chosen.setdefault(own.source.triggers, {}).setdefault(scope, []).append(own)
         return {
             triggers: {scope: self._scores(scored, scope) for scope, scored in scopes.items()}
             for triggers, scopes in chosen.items()
         }
 
-    def _scores(self, scored: Sequence[ScoredView], scope: Scope) -> dict[str, Any]:
-        model = Outcome(scored, self._linking[scope], scope, self._match)
-        lemma = [self._baseline(own.view, scope) for own in scored]
+    def _scores(self, scored: Sequence[ScoredSource], scope: Scope) -> dict[str, Any]:
+        model = Outcome(scored, self._link_settings[scope], scope, self._match)
+        lemma = [self._baseline(own.source, scope) for own in scored]
         return {
             "model": model.chains() | {"pairs": model.pairs(self._given_arguments)},
             "same_lemma": Outcome(lemma, SAME_LEMMA, scope, self._match).chains(),
             "triggers": model.triggers(),
         }
 
-    def _baseline(self, view: View, scope: Scope) -> ScoredView:
+    def _baseline(self, source: EncodedSource, scope: Scope) -> ScoredSource:
         """A source that has no dev takes the setting of the first one that has."""
         tuned = self._similarity[scope]
-        similarity = tuned.get(view.source, next(iter(tuned.values())))
-        return ScoredView(view, same_lemma(view.encodings, scope, similarity))
+        similarity = tuned.get(source.name, next(iter(tuned.values())))
+        return ScoredSource(source, same_lemma(source.encodings, scope, similarity))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evcoref.arguments.roles import has_participant_or_place
-from evcoref.evaluation.views import ScoredView
+from evcoref.evaluation.sources import ScoredSource
 from evcoref.linking.chains import name_chains
 from evcoref.linking.gold import has_chains
 from evcoref.metrics.coreference import Score
@@ -17,20 +17,22 @@ from evcoref.metrics.documents import (
     score_aligned_chains,
     score_aligned_triggers,
 )
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.schema.document import Document, Scope
 
 # How many of a pair's two events have a participant or place (Xu, Li and Zhu 2023, section 5.1).
 ARGUMENT_STATES = {"ALL": (0, 1, 2), "NoA": (0,), "OneA": (1,), "BothA": (2,), "HasA": (1, 2)}
 
 
-def resolved(scored: Sequence[ScoredView], linking: Linking, scope: Scope) -> Iterator[Document]:
-    """The views' documents with the system's chains. No chain is shared between two views."""
+def resolved(
+    scored: Sequence[ScoredSource], settings: LinkSettings, scope: Scope
+) -> Iterator[Document]:
+    """The sources' documents with the system's chains. No chain is shared between two sources."""
     for own in scored:
-        for document in name_chains(own.view.encodings, own.groups, linking, scope):
+        for document in name_chains(own.source.encodings, own.groups, settings, scope):
             if scope == "collection" and len(scored) > 1:
                 mentions = document.mentions or ()
-                named = (m.replace(cluster=f"{own.view.source}/{m.cluster}") for m in mentions)
+                named = (m.replace(cluster=f"{own.source.name}/{m.cluster}") for m in mentions)
                 document = document.replace(mentions=tuple(named))
             yield document
 
@@ -39,12 +41,12 @@ class Outcome:
     """A system's chains on one or several sources, aligned with the key's."""
 
     def __init__(
-        self, scored: Sequence[ScoredView], linking: Linking, scope: Scope, match: Match
+        self, scored: Sequence[ScoredSource], settings: LinkSettings, scope: Scope, match: Match
     ) -> None:
         self._groups = [group for own in scored for group in own.groups]
-        self._threshold, self._scope = linking.threshold, scope
-        key = [document for own in scored for document in own.view.key]
-        self._aligned = align(key, resolved(scored, linking, scope), match)
+        self._threshold, self._scope = settings.threshold, scope
+        key = [document for own in scored for document in own.source.key]
+        self._aligned = align(key, resolved(scored, settings, scope), match)
         chained = {document.id for document in key if has_chains(document)}
         self._chained: list[Aligned] = [a for a in self._aligned if a.document in chained]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 from typing import Any
 
-from evcoref.evaluation.linking import Tuned
+from evcoref.evaluation.link_settings import Tuned
 from evcoref.evaluation.tuning import THRESHOLDS
 from evcoref.schema.document import Scope
 
@@ -44,10 +44,10 @@ def plots(results: Mapping[str, Any], tuned: Mapping[Scope, Tuned]) -> dict[str,
 
 
 def _point(scope: Scope, tuned: Tuned, threshold: int) -> Iterator[tuple[str, float]]:
-    """CoNLL F1, precision and recall at one of THRESHOLDS, as means over dev's views."""
-    views = [curve[threshold] for curve in tuned.curves]
-    yield scope, round(fmean(scores.conll for scores in views), 2)
-    metrics = [metric for scores in views for metric in (scores.muc, scores.bcub, scores.ceafe)]
+    """CoNLL F1, precision and recall at one of THRESHOLDS, as means over dev's sources."""
+    points = [curve[threshold] for curve in tuned.curves]
+    yield scope, round(fmean(scores.conll for scores in points), 2)
+    metrics = [metric for scores in points for metric in (scores.muc, scores.bcub, scores.ceafe)]
     for side in ("precision", "recall"):
         yield f"{scope}_{side}", round(fmean(getattr(metric, side) for metric in metrics), 2)
 

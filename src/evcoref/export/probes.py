@@ -6,7 +6,7 @@ from collections import defaultdict
 from evcoref.corpora import SAMPLE, read_corpus
 from evcoref.linking.features.spec import HEAD, current_spec
 from evcoref.runtime.backend import Arrays, Backend
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts
 from evcoref.runtime.resolver import Resolver
 from evcoref.schema.document import Document, Mention
@@ -41,7 +41,7 @@ def record_calls(
     encoder: EncoderParts, judge: JudgeParts | None, backend: Backend
 ) -> dict[str, list[Call]]:
     recorder = Recorder(backend)
-    linking = Linking(threshold=0.5, judged="all", judge_weight=1)
+    linking = LinkSettings(threshold=0.5, judged="all", judge_weight=1)
     resolver = Resolver(encoder, judge, current_spec([HEAD]), {"collection": linking}, recorder)
     for texts in _COLLECTIONS:
         documents = [_document(n, text, encoder.spec.languages[0]) for n, text in enumerate(texts)]

@@ -13,7 +13,7 @@ from evcoref.linking.clustering import Links
 from evcoref.linking.groups import ScoredGroup
 from evcoref.linking.logits import probability
 from evcoref.runtime.backend import Backend, Tagged
-from evcoref.runtime.bundle.manifest import Linking
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.runtime.bundle.parts import JudgeParts
 from evcoref.text.tokens import Floats, Ints
 
@@ -29,13 +29,13 @@ class Judge:
         self._parts, self._backend = parts, backend
         self._build_row = row_builder(parts.spec.prompt, parts.vocabulary)
 
-    def opinions(self, group: ScoredGroup, linking: Linking) -> tuple[Ints, Floats]:
+    def opinions(self, group: ScoredGroup, settings: LinkSettings) -> tuple[Ints, Floats]:
         """Which of the group's links are judged, and the judge's score for each."""
         links = group.links
-        if linking.judged == "all":
+        if settings.judged == "all":
             chosen = np.arange(len(links.scores))
         else:
-            chosen = uncertain(links, linking.budget)
+            chosen = uncertain(links, settings.budget)
         sides = [side for encoded in group.encodings for side in self._sides(encoded)]
         return chosen, self.score((sides[a], sides[b]) for a, b in links.pairs[chosen])
 

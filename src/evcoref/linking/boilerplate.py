@@ -14,11 +14,9 @@ import numpy as np
 
 from evcoref.encoder.encoding import EncodedDocument
 from evcoref.linking.bags import bag_rows, unit_length
-from evcoref.linking.lexical import profile
+from evcoref.linking.lexical import document_words
 from evcoref.linking.neighbours import products
-from evcoref.runtime.bundle.parts import EncoderParts
-from evcoref.text.sentences import sentence_starts
-from evcoref.text.words import Bag, lemmas
+from evcoref.text.words import Bag, Idf, lemmas
 
 _LEAST_ARTICLES = 3
 _LEAST_WORDS = 12
@@ -36,14 +34,17 @@ class _Sentence(NamedTuple):
 
 def find_boilerplate(encodings: Sequence[EncodedDocument]) -> set[str]:
     """The sentences that are boilerplate. What syndicated copies of an article share is not."""
-    distinct = {encoded.key: n for n, encoded in enumerate(encodings)}
-    articles = [distinct[key] for key in sorted(distinct)]
-    uses = Counter(hash(text) for n in articles for text in {s.text for s in _split(encodings[n])})
+    digests = {
+        encoded.fingerprint: (n, {hash(sentence.text) for sentence in _sentences(encoded)})
+        for n, encoded in enumerate(encodings)
+    }
+    distinct = [digests[fingerprint] for fingerprint in sorted(digests)]
+    uses = Counter(digest for _, own in distinct for digest in own)
     repeated = {digest for digest, count in uses.items() if count >= _LEAST_ARTICLES}
     articles_with: dict[str, list[Bag]] = defaultdict(list)
-    for n in articles if repeated else ():
+    for n in [n for n, own in distinct if own & repeated]:
         encoded = encodings[n]
-        sentences = _split(encoded)
+        sentences = _sentences(encoded)
         outer = _outer_runs(sentences, {s.text for s in sentences if hash(s.text) in repeated})
         if outer and (own := _own_words(encoded, sentences, outer)):
             for sentence in outer:
@@ -53,12 +54,12 @@ def find_boilerplate(encodings: Sequence[EncodedDocument]) -> set[str]:
 
 
 def without_boilerplate(
-    encoded: EncodedDocument, boilerplate: set[str], parts: EncoderParts
+    encoded: EncodedDocument, boilerplate: set[str], idf: Idf
 ) -> EncodedDocument:
     """The document as if it had been encoded without that text. A given mention always stays."""
     in_cleaned, is_given = encoded.cleaned.mentions or (), encoded.document.mentions is not None
     removed = np.zeros(len(encoded.cleaned.text), bool)
-    for start, end, _ in _outer_runs(_split(encoded), boilerplate):
+    for start, end, _ in _outer_runs(_sentences(encoded), boilerplate):
         holds_given = is_given and any(m.start < end and start < m.end for m in in_cleaned)
         removed[start:end] = not holds_given
     if not removed.any() or removed.all():
@@ -70,23 +71,21 @@ def without_boilerplate(
     )
     mentions = tuple(in_cleaned[n] for n in kept)
     cleaned = encoded.cleaned.replace(text=text, mentions=mentions)
-    tokens = parts.vocabulary.tokenize(cleaned, encoded.language)
-    published = encoded.profile.article.published
+    starts = [start for start in encoded.words.sentence_starts if not removed[start]]
+    dated = cleaned.replace(date=encoded.words.article.published)
     return replace(
         encoded,
         mentions=tuple(encoded.mentions[n] for n in kept),
         vectors=encoded.vectors[kept],
         kinds=encoded.kinds[kept],
-        profile=profile(
-            cleaned.replace(date=published), tokens, mentions, encoded.language, parts.idf
-        ),
+        words=document_words(dated, starts, encoded.language, idf),
         cleaned=cleaned,
     )
 
 
-def _split(encoded: EncodedDocument) -> list[_Sentence]:
+def _sentences(encoded: EncodedDocument) -> list[_Sentence]:
     text = encoded.cleaned.text
-    bounds = pairwise([*sentence_starts(encoded.cleaned, encoded.language), len(text)])
+    bounds = pairwise([*encoded.words.sentence_starts, len(text)])
     return [_Sentence(start, end, " ".join(text[start:end].split())) for start, end in bounds]
 
 
@@ -109,7 +108,7 @@ def _own_words(
     has_own_opening = bool(own) and own[0] == sentences[0] and _word_count(own) >= _LEAST_WORDS
     if not has_own_opening and _word_count(own) < _word_count(outer):
         return None
-    weights = encoded.profile.article.bags["words"]
+    weights = encoded.words.article.bags["words"]
     words = (word for sentence in own for word in lemmas(sentence.text, encoded.language))
     return {word: weights.get(word, 0) for word in words}
 

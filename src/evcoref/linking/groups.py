@@ -58,12 +58,12 @@ def group_articles(
     if scope == "document":
         for encoded in encodings:
             if encoded.mentions:
-                yield ArticleGroup([encoded], Stories.of([encoded.profile.article]))
+                yield ArticleGroup([encoded], Stories.of([encoded.words.article]))
         return
     distinct = _distinct_articles(encodings)
     if not distinct:
         return
-    stories = Stories.of((encodings[n].profile.article for n in distinct), scorer)
+    stories = Stories.of((encodings[n].words.article for n in distinct), scorer)
     pairs = candidate_pairs(stories.own if scorer else stories.blended, _NEAR_ARTICLES)
     links = Links(len(distinct), pairs, stories.scores(pairs))
     for group in members(cluster(links, threshold, "average")):
@@ -75,7 +75,7 @@ def _distinct_articles(encodings: Sequence[EncodedDocument]) -> list[int]:
     ranked = []
     for n, encoded in enumerate(encodings):
         if encoded.mentions:
-            published, title = encoded.profile.article.published, encoded.document.title_text
-            ranked.append((encoded.key, str(published), title or "", n))
-    first_copies = {key: n for key, _, _, n in sorted(ranked, reverse=True)}
-    return [first_copies[key] for key in sorted(first_copies)]
+            published, title = encoded.words.article.published, encoded.document.title_text
+            ranked.append((encoded.fingerprint, str(published), title or "", n))
+    first_copies = {fingerprint: n for fingerprint, _, _, n in sorted(ranked, reverse=True)}
+    return [first_copies[fingerprint] for fingerprint in sorted(first_copies)]

@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from typing import get_args
 from evcoref.schema.document import Document, Mention, Span
 from evcoref.text.dates import publication_date
 from evcoref.text.details import Detail, DetailKind, detail_of, evident_names, last_such_day
-from evcoref.text.tokens import Tokens
 from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
 
 DETAILS = get_args(DetailKind)
@@ -65,25 +64,25 @@ class ArticleWords:
 
 
 @dataclass(frozen=True)
-class Profile:
+class DocumentWords:
     """All that the features need of one document, apart from the encoder's vectors."""
 
     article: ArticleWords
     mentions: Sequence[MentionWords]
+    sentence_starts: Sequence[int]
 
 
-def profile(
-    document: Document, tokens: Tokens, mentions: Iterable[Mention], language: str, idf: Idf
-) -> Profile:
-    """`document` is cleaned, and `tokens` and `mentions` are in its text."""
-    title = document.title_text or ""
-    sentence_starts = tokens.starts[tokens.sentences[:-1]].tolist()
-    published = publication_date(document)
-    words = DocumentWords(tokens.text, sentence_starts, language, idf, published, title)
-    return Profile(words.article(), [words.around(mention, tokens) for mention in mentions])
+def document_words(
+    document: Document, sentence_starts: Sequence[int], language: str, idf: Idf
+) -> DocumentWords:
+    """`document` is cleaned, and has its mentions in text order."""
+    published, title = publication_date(document), document.title_text or ""
+    words = NumberedWords(document.text, sentence_starts, language, idf, published, title)
+    mentions = [words.around(mention) for mention in document.mentions or ()]
+    return DocumentWords(words.article(), mentions, sentence_starts)
 
 
-class DocumentWords:
+class NumberedWords:
     """The words of a text, by number. The title's words come after those of the text."""
 
     def __init__(
@@ -103,6 +102,8 @@ class DocumentWords:
         if title.casefold() not in text.casefold():
             self._words += WORD.findall(title)
         self._title = range(len(matches), len(self._words))
+        self._offsets = [0, *sentence_starts[1:], len(text)]
+        """Of each sentence, then of the end of the text."""
         firsts = {bisect_left(self._starts, start) for start in sentence_starts}
         self._sentence_bounds = sorted({0, *firsts, self._title.start, self._title.stop})
         self._lemmas = [lemma(word, language) for word in self._words]
@@ -136,11 +137,10 @@ class DocumentWords:
                 weights[detail.value] = max(weights[detail.value], weight)
         return dict(sorted(weights.items(), key=lambda item: -item[1])[:MAIN_NAMES])
 
-    def around(self, mention: Mention, tokens: Tokens) -> MentionWords:
-        covered = tokens.covering(mention)
-        in_sentence = tokens.sentences_around(covered)
+    def around(self, mention: Mention) -> MentionWords:
         trigger = self._between(mention.start, mention.end)
-        sentence = self._between(tokens.starts[in_sentence[0]], tokens.ends[in_sentence[-1]])
+        sentence_number, last = self._sentence_at(mention.start), self._sentence_at(mention.end - 1)
+        sentence = self._between(self._offsets[sentence_number], self._offsets[last + 1])
         context = range(
             max(sentence.start, trigger.start - CONTEXT_WORDS),
             min(sentence.stop, trigger.stop + CONTEXT_WORDS),
@@ -152,7 +152,6 @@ class DocumentWords:
             self._detail_cache[context] = self._details_in(context)
         bags |= self._detail_cache[context]
         head = max(lemmas, key=self._idf.of)
-        sentence_number = tokens.sentence_of(covered[0])
         traits = (
             1 / (1 + sentence_number),
             self._idf.of(head),
@@ -222,6 +221,9 @@ class DocumentWords:
             is_name = word.lower() in names or word_lemma not in self._idf.frequency
             found[word] = detail_of(word, is_name, self._language, self._published)
         return found
+
+    def _sentence_at(self, offset: int) -> int:
+        return bisect_right(self._offsets, offset) - 1
 
     def _between(self, start: int, end: int) -> range:
         """The words that start between two offsets."""

@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from evcoref.encoder.encoding import EncodedDocument
+from evcoref.linking.boilerplate import find_boilerplate, without_boilerplate
 from evcoref.linking.chains import name_chains
 from evcoref.linking.clustering import Links
 from evcoref.linking.features.article_pairs import ARTICLE_FEATURES, ArticlePairs
@@ -22,9 +23,11 @@ from evcoref.linking.groups import GROUP_SCORE, ArticleGroup, ScoredGroup, group
 from evcoref.linking.logits import logit, probability
 from evcoref.linking.neighbours import all_pairs, candidate_pairs
 from evcoref.runtime.backend import Backend
-from evcoref.runtime.bundle.manifest import FeatureSpec, Linking
+from evcoref.runtime.bundle.manifest import FeatureSpec, LinkSettings
+from evcoref.runtime.spool import Spool
 from evcoref.schema.document import Document, Scope
 from evcoref.text.tokens import Floats, Ints
+from evcoref.text.words import Idf
 
 SMALL_GROUP = 512
 """Up to this many mentions, every pair is scored."""
@@ -38,7 +41,7 @@ Opinions = tuple[Ints, Floats]
 
 
 class PairJudge(Protocol):
-    def opinions(self, group: ScoredGroup, linking: Linking) -> Opinions: ...
+    def opinions(self, group: ScoredGroup, settings: LinkSettings) -> Opinions: ...
 
 
 @dataclass(frozen=True)
@@ -47,20 +50,28 @@ class Linker:
 
     backend: Backend
     features: FeatureSpec
+    idf: Idf
     judge: PairJudge | None = None
 
     def link(
-        self, encodings: Sequence[EncodedDocument], scope: Scope, linking: Linking
+        self, encodings: Sequence[EncodedDocument], scope: Scope, settings: LinkSettings
     ) -> Iterator[Document]:
-        """All steps: group, score, judge, then cluster and name the chains."""
-        groups = self.score_and_judge(encodings, scope, linking)
-        return name_chains(encodings, groups, linking, scope)
+        """All steps: trim, group, score, judge, then cluster and name the chains."""
+        encodings = self.trim(encodings, scope)
+        groups = self.score_and_judge(encodings, scope, settings)
+        return name_chains(encodings, groups, settings, scope)
+
+    def trim(self, encodings: Sequence[EncodedDocument], scope: Scope) -> Sequence[EncodedDocument]:
+        """Before all else: take out the text that opens or ends many unrelated articles."""
+        if scope == "collection" and (boilerplate := find_boilerplate(encodings)):
+            return Spool(without_boilerplate(own, boilerplate, self.idf) for own in encodings)
+        return encodings
 
     def score_and_judge(
-        self, encodings: Sequence[EncodedDocument], scope: Scope, linking: Linking
+        self, encodings: Sequence[EncodedDocument], scope: Scope, settings: LinkSettings
     ) -> Iterator[ScoredGroup]:
-        scored = self.score(encodings, scope, every_pair=linking.judged == "all")
-        return (self.apply_judge(group, linking) for group in scored)
+        scored = self.score(encodings, scope, every_pair=settings.judged == "all")
+        return (self.apply_judge(group, settings) for group in scored)
 
     def score(
         self, encodings: Sequence[EncodedDocument], scope: Scope, every_pair: bool = False
@@ -80,16 +91,16 @@ class Linker:
 
     def score_pairs(self, group: ArticleGroup, every_pair: bool = False) -> Candidates:
         """Step 2: choose the pairs of mentions to compare, and score them with the pair head."""
-        profiles, own_kinds, stacked = [], [], bytearray()
+        words, own_kinds, stacked = [], [], bytearray()
         for encoded in group.encodings:  # Joining a list of vectors would hold them twice.
-            profiles.append(encoded.profile)
+            words.append(encoded.words)
             own_kinds.append(encoded.kinds)
             stacked += encoded.vectors.tobytes()
         kinds = np.concatenate(own_kinds)  # A small learnt vector: what sort of event each is.
         vectors = np.frombuffer(stacked, np.float32).reshape(len(kinds), len(VIEWS), -1)
         is_small = every_pair or len(kinds) <= SMALL_GROUP
         pairs = all_pairs(len(kinds)) if is_small else _near_pairs(vectors)
-        candidates = Candidates(profiles, group.stories, vectors, pairs)
+        candidates = Candidates(words, group.stories, vectors, pairs)
         candidates.head_scores = np.empty(len(pairs), np.float32)
         for batch in candidates.batches():
             scores = self._run(HEAD, self.pair_features(HEAD, batch), kinds=kinds[batch.pairs])
@@ -102,17 +113,17 @@ class Linker:
         if RESCORER in self.features.names:
             for batch in candidates.batches(pairs_to_rescore(candidates)):
                 scores[batch.numbers] = self._run(RESCORER, self.pair_features(RESCORER, batch))
-        elif SUPPORT in self.features.names and len(candidates.profiles) > 1:
+        elif SUPPORT in self.features.names and len(candidates.documents) > 1:
             for batch in candidates.batches():
                 scores[batch.numbers] = self._run(SUPPORT, self.pair_features(SUPPORT, batch))
         scores[_distant_pronouns(candidates)] = 0
         return Links(len(candidates.mentions), candidates.pairs, scores)
 
-    def apply_judge(self, group: ScoredGroup, linking: Linking) -> ScoredGroup:
+    def apply_judge(self, group: ScoredGroup, settings: LinkSettings) -> ScoredGroup:
         """Step 4: if the model has a judge, blend in its scores."""
-        if self.judge is None or not linking.judge_weight:
+        if self.judge is None or not settings.judge_weight:
             return group
-        return blend(group, self.judge.opinions(group, linking), linking.judge_weight)
+        return blend(group, self.judge.opinions(group, settings), settings.judge_weight)
 
     def pair_features(self, graph: str, batch: MentionPairs) -> Floats:
         return feature_matrix(PAIR_FEATURES | SUPPORT_FEATURES, self.features.names[graph], batch)

@@ -3,9 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.linking.features.spec import HEAD, RESCORER
 from evcoref.linking.groups import ArticleGroup, ScoredGroup
 from evcoref.linking.linker import Linker, PairJudge
@@ -36,24 +37,32 @@ class LinkerFolder:
     def features(self) -> FeatureSpec:
         return FeatureSpec.model_validate_json(self.features_file.read_bytes())
 
-    def graph_files(self) -> dict[str, Path]:
+    def graph_files(self, features: FeatureSpec | None = None) -> dict[str, Path]:
         """Its own graphs. The pair head is the encoder's."""
-        return {graph: self.graph_file(graph) for graph in self.features().names if graph != HEAD}
+        graphs = (features or self.features()).names
+        return {graph: self.graph_file(graph) for graph in graphs if graph != HEAD}
 
-    def linker(self, backend: Backend, judge: PairJudge | None = None) -> Linker:
-        """`backend` runs the pair head."""
-        return Linker(WithGraphs(backend, self.graph_files()), self.features(), judge)
+    def linker(
+        self,
+        encoder: DocumentEncoder,
+        judge: PairJudge | None = None,
+        features: FeatureSpec | None = None,
+    ) -> Linker:
+        """With the graphs that `features` names, or else all. `encoder` has the pair head."""
+        features = features or self.features()
+        backend = WithGraphs(encoder.backend, self.graph_files(features))
+        return Linker(backend, features, encoder.parts.idf, judge)
 
-    def cross_validated(self, backend: Backend, judge: PairJudge | None = None) -> Linker:
+    def cross_validated(self, encoder: DocumentEncoder, judge: PairJudge | None = None) -> Linker:
         """A linker whose scores on dev are as honest as on new articles."""
-        linker, folds = self.linker(backend), json.loads(self.folds_file.read_bytes())
+        linker, folds = self.linker(encoder), json.loads(self.folds_file.read_bytes())
         without = {
-            fold: Linker(
-                WithGraphs(linker.backend, {RESCORER: self.fold_file(fold)}), linker.features
+            fold: replace(
+                linker, backend=WithGraphs(linker.backend, {RESCORER: self.fold_file(fold)})
             )
             for fold in set(folds.values())
         }
-        return _CrossValidated(linker.backend, linker.features, judge, folds, without)
+        return _CrossValidated(linker.backend, linker.features, linker.idf, judge, folds, without)
 
 
 class WithGraphs(Backend):

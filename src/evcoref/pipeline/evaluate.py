@@ -11,12 +11,18 @@ from evcoref.corpora import jsonl
 from evcoref.encoder.encoding import DocumentEncoder
 from evcoref.errors import ConfigError
 from evcoref.evaluation.calibration import calibration_error
-from evcoref.evaluation.linking import Tuned, as_used, tune
+from evcoref.evaluation.link_settings import Tuned, as_used, tune
 from evcoref.evaluation.results import Scorer
 from evcoref.evaluation.scores import resolved
+from evcoref.evaluation.sources import (
+    EncodedSource,
+    encode_sources,
+    in_scope,
+    score_source,
+    trigger_f1,
+)
 from evcoref.evaluation.summary import headline, plots
 from evcoref.evaluation.tuning import scopes_of
-from evcoref.evaluation.views import View, in_scope, read_views, score_view, trigger_f1
 from evcoref.judges.judging import Judge
 from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
@@ -36,7 +42,7 @@ class Candidate:
 
     encoder: DocumentEncoder
     judge: Judge | None
-    dev: list[View]
+    dev: list[EncodedSource]
     tuned: dict[Scope, Tuned]
     trigger_f1: float
 
@@ -52,39 +58,37 @@ def evaluate(params: Params, work: Workspace) -> None:
     candidate = cache(lambda precision: _candidate(precision, corpus["dev"], settings, work))
     precision, on_dev = choose_precision(lambda precision: candidate(precision).scores, settings)
     chosen = candidate(precision)
-    linking = {scope: tuned.linking for scope, tuned in chosen.tuned.items()}
+    link_settings = {scope: tuned.settings for scope, tuned in chosen.tuned.items()}
 
     log.info("scoring test")
-    linker = LinkerFolder(work.linker).linker(chosen.encoder.backend, chosen.judge)
-    views = list(read_views(chosen.encoder, corpus["test"], settings.triggers, stored))
+    linker = LinkerFolder(work.linker).linker(chosen.encoder, chosen.judge)
+    sources = list(encode_sources(chosen.encoder, corpus["test"], settings.triggers, stored))
     test = {
-        scope: [
-            score_view(linker, view, scope, own)
-            for view in in_scope(scope, views, chosen.encoder.parts)
-        ]
-        for scope, own in linking.items()
+        scope: [score_source(linker, source, scope, own) for source in in_scope(scope, sources)]
+        for scope, own in link_settings.items()
     }
     dev = {scope: tuned.scored for scope, tuned in chosen.tuned.items()}
     given_arguments = params.arguments.extractor != "encoder"
-    scorer = Scorer(chosen.dev, linking, settings.match, given_arguments)
+    scorer = Scorer(chosen.dev, link_settings, settings.match, given_arguments)
     results = {
         "backend": settings.backend,
         "documents": {"dev": len(corpus["dev"]), "test": len(corpus["test"])},
         "arguments": params.arguments.extractor.replace("gold", "gold (oracle)"),
         "dev_by_precision": on_dev,
         "test_calibration_error": {
-            scope: calibration_error(as_used(test[scope]), scope, linking[scope]) for scope in test
+            scope: calibration_error(as_used(test[scope]), scope, link_settings[scope])
+            for scope in test
         },
         **scorer.results({"dev": dev, "test": test}),
     }
 
-    choices = {scope: own.model_dump() for scope, own in linking.items()}
+    choices = {scope: own.model_dump() for scope, own in link_settings.items()}
     write_json(work.evaluation / "choices.json", {"precision": precision, "linking": choices})
     write_json(work.evaluation / "scores.json", results)
     for name, rows in plots(results, chosen.tuned).items():
         write_json(work.evaluation / f"{name}.json", rows)
     for scope, scored in dev.items():
-        documents = resolved(as_used(scored), linking[scope], scope)
+        documents = resolved(as_used(scored), link_settings[scope], scope)
         jsonl.write(work.evaluation / f"dev_{scope}.jsonl", documents)
     write_json(work.metrics("evaluate"), headline(results))
 
@@ -113,17 +117,14 @@ def _candidate(
     encoder_parts, judge_parts = load_parts(work.encoder, work.judge)
     encoder = DocumentEncoder(encoder_parts, backend)
     judge = Judge(judge_parts, backend) if judge_parts else None
-    linker = LinkerFolder(work.linker).cross_validated(backend, judge)
-    views = list(read_views(encoder, dev, ("gold", "encoder")))
+    linker = LinkerFolder(work.linker).cross_validated(encoder, judge)
+    sources = list(encode_sources(encoder, dev, ("gold", "encoder")))
     # Raw text always gives the trigger score. It sets thresholds only if the model is meant for it.
     kinds: set[Triggers] = {"gold", *settings.triggers}
-    used = [view for view in views if view.triggers in kinds]
+    used = [source for source in sources if source.triggers in kinds]
     scopes = settings.scopes or scopes_of(dev)
-    tuned = {
-        scope: tune(linker, in_scope(scope, used, encoder_parts), scope, settings)
-        for scope in scopes
-    }
-    return Candidate(encoder, judge, used, tuned, trigger_f1(views))
+    tuned = {scope: tune(linker, in_scope(scope, used), scope, settings) for scope in scopes}
+    return Candidate(encoder, judge, used, tuned, trigger_f1(sources))
 
 
 def _backend(precision: Precision, settings: EvaluateParams, work: Workspace) -> Backend:

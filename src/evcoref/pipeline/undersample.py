@@ -27,7 +27,7 @@ def undersample(params: Params, work: Workspace) -> None:
         return
     corpus = Corpus.read(work.corpus)
     with trained_encoder(work.encoder) as reader:
-        linker = LinkerFolder(work.linker).cross_validated(reader.backend)
+        linker = LinkerFolder(work.linker).cross_validated(reader)
         train, statistics = _sample(corpus["train"], reader, linker, params.undersample)
         # Dev has the pairs that the judge will be asked about: the uncertain ones, or else all.
         dev_params = params.undersample

@@ -1,7 +1,6 @@
 """Documents in, event chains out. Evaluation, the command line and the server all run this."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,14 @@ from evcoref.config import Precision
 from evcoref.encoder.encoding import DocumentEncoder, EncodedDocument
 from evcoref.errors import InputError, OnError, reraise
 from evcoref.judges.judging import Judge
-from evcoref.linking.boilerplate import find_boilerplate, without_boilerplate
 from evcoref.linking.features.spec import check_spec
 from evcoref.linking.linker import Linker
 from evcoref.runtime.backend import Backend, open_backend
-from evcoref.runtime.bundle.manifest import FeatureSpec, Linking, read_manifest, verify
+from evcoref.runtime.bundle.manifest import FeatureSpec, LinkSettings, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.runtime.limits import check_detected, check_size, check_tokens
 from evcoref.runtime.screening import accepted, check_threshold, screened
-from evcoref.runtime.spool import spooled
+from evcoref.runtime.spool import Spool
 from evcoref.schema.document import Document, Scope, check_scope
 from evcoref.text.cut_words import warning_of_cut_words
 from evcoref.text.language import with_language
@@ -30,13 +28,15 @@ class Resolver:
         encoder: EncoderParts,
         judge: JudgeParts | None,
         features: FeatureSpec,
-        linking: Mapping[Scope, Linking],
+        linking: Mapping[Scope, LinkSettings],
         backend: Backend,
     ) -> None:
         self.linking, self.backend = linking, backend
         self._languages, self._vocabulary = encoder.spec.languages, encoder.vocabulary
         self.encoder = DocumentEncoder(encoder, backend)
-        self.linker = Linker(backend, features, Judge(judge, backend) if judge else None)
+        self.linker = Linker(
+            backend, features, encoder.idf, Judge(judge, backend) if judge else None
+        )
 
     @classmethod
     def load(
@@ -97,23 +97,12 @@ class Resolver:
     ) -> Iterator[Document]:
         """The second half of `stream`, for documents that were read elsewhere."""
         self._check_scope(scope)
-        linking = self.linking[scope]
+        settings = self.linking[scope]
         if threshold is not None:
-            linking = linking.model_copy(update={"threshold": check_threshold(threshold)})
-        if scope == "document":
-            return chain.from_iterable(self.linker.link([e], scope, linking) for e in encodings)
-        return self._link_collection(encodings, linking)
-
-    def _link_collection(
-        self, encodings: Iterable[EncodedDocument], linking: Linking
-    ) -> Iterator[Document]:
-        with ExitStack() as files:
-            stored = files.enter_context(spooled(encodings))
-            if boilerplate := find_boilerplate(stored):
-                parts = self.encoder.parts
-                trimmed = (without_boilerplate(encoded, boilerplate, parts) for encoded in stored)
-                stored = files.enter_context(spooled(trimmed))
-            yield from self.linker.link(stored, "collection", linking)
+            settings = settings.model_copy(update={"threshold": check_threshold(threshold)})
+        # Lazy in both scopes: nothing is read until the first result is asked for.
+        together = ([e] for e in encodings) if scope == "document" else map(Spool, [encodings])
+        return chain.from_iterable(self.linker.link(own, scope, settings) for own in together)
 
     def read(
         self, documents: Iterable[Document], on_error: OnError | None = None

@@ -19,6 +19,8 @@ from evcoref.schema.label_scheme import LabelScheme
 
 Scope = Literal["document", "collection"]
 Split = Literal["train", "dev", "test"]
+Status = Literal["happened", "planned", "hypothetical", "negated"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 Location = Literal["header", "subheader", "introduction", "subsection_title", "paragraph"]
 
 
@@ -48,6 +50,9 @@ class Record(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+    def _own_field(self, name: str) -> Any:
+        return (self.model_extra or {}).get(name)
 
 
 class Span(Record):
@@ -87,6 +92,17 @@ class Mention(Span):
     a mention that stands alone, that it has no such link."""
     type: str | None = None
     arguments: tuple[Argument, ...] = ()
+
+    @property
+    def status(self) -> Status | None:
+        """It is stored as the user's own fields are. Any other value is theirs, and comes back."""
+        status = self._own_field("status")
+        return status if status in STATUSES else None
+
+    def with_status(self, status: Status | None) -> Self:
+        """With `status`, unless the mention has that field already."""
+        is_taken = self._own_field("status") is not None
+        return self if status is None or is_taken else self.replace(status=status)
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -141,9 +157,6 @@ class Document(Record):
     def title_text(self) -> str | None:
         """The `title` without the space around it, or None if it is blank or not a string."""
         return (self.title.strip() or None) if isinstance(self.title, str) else None
-
-    def _own_field(self, name: str) -> Any:
-        return (self.model_extra or {}).get(name)
 
     @field_validator("entities")
     @classmethod

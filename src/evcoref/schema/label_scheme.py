@@ -34,6 +34,8 @@ class LabelScheme(BaseModel):
     """`entities` are marked in the text, but not linked to an event."""
     types: str | None = None
     """The name of the scheme that its event types follow. None if it has no types."""
+    statuses: bool = False
+    """Whether it labels status. If so, a mention that has none has `happened`."""
 
 
 def schemes_of(documents: "Sequence[Document]") -> list[LabelScheme]:
@@ -52,6 +54,7 @@ def infer_schemes(documents: "Sequence[Document]", source: str, **known: Any) ->
     seen = {
         "links": _links_seen(documents),
         "arguments": _arguments_seen(documents),
+        "statuses": any(mention.status for mention in mentions),
         "types": source if any(mention.type for mention in mentions) else None,
     }
     scheme = LabelScheme(source=source, **(seen | known))

@@ -51,6 +51,11 @@ class Tokens:
         """As opposed to punctuation."""
         return any(map(str.isalnum, self.text_of(tokens)))
 
+    @property
+    def sentence_starts(self) -> list[int]:
+        """In characters."""
+        return self.starts[self.sentences[:-1]].tolist()
+
     def sentence_of(self, token: int) -> int:
         return int(self.sentences.searchsorted(token, "right")) - 1
 

@@ -104,20 +104,20 @@ class PromptJudge(JudgeModel):
         self, inputs: Mapping[str, Tensor], labels: Mapping[str, Tensor]
     ) -> dict[str, Tensor]:
         """The mean loss of the prompts as they are and, if set, with their triggers masked."""
-        views = [inputs]
+        versions = [inputs]
         if self.masks_triggers:
-            views.append(mask_triggers(inputs, self.special.mask))
-        # The views go through the model as one batch.
+            versions.append(mask_triggers(inputs, self.special.mask))
+        # The versions go through the model as one batch.
         answers = self.answers(
-            **{name: torch.cat([view[name] for view in views]) for name in inputs}
+            **{name: torch.cat([version[name] for version in versions]) for name in inputs}
         )
-        by_view: list[dict[str, Tensor]] = [{} for _ in views]
+        by_version: list[dict[str, Tensor]] = [{} for _ in versions]
         for task, logits in answers.items():
-            for losses, view_logits in zip(by_view, logits.chunk(len(views)), strict=True):
-                losses[task] = label_loss(view_logits, labels[task])
+            for losses, version_logits in zip(by_version, logits.chunk(len(versions)), strict=True):
+                losses[task] = label_loss(version_logits, labels[task])
         return {
-            "loss": torch.stack([joint_loss(losses) for losses in by_view]).mean(),
-            **by_view[0],
+            "loss": torch.stack([joint_loss(losses) for losses in by_version]).mean(),
+            **by_version[0],
         }
 
     def pretrained(self) -> list[nn.Parameter]:

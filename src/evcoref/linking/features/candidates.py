@@ -11,7 +11,7 @@ from scipy import sparse
 from evcoref.linking.bags import Coverage, bag_rows, unit_length
 from evcoref.linking.clustering import Links
 from evcoref.linking.features.rivals import RivalFeatures, best_in_part, rival_features
-from evcoref.linking.lexical import MentionWords, Profile
+from evcoref.linking.lexical import DocumentWords, MentionWords
 from evcoref.linking.neighbours import products
 from evcoref.linking.stories import Stories
 from evcoref.text.tokens import Floats, Ints
@@ -25,9 +25,9 @@ MATE_SCORE = 0.3
 T = TypeVar("T")
 
 
-def document_index(profiles: Sequence[Profile]) -> Ints:
+def document_index(documents: Sequence[DocumentWords]) -> Ints:
     """The document of each mention, with the mentions numbered from 0 across documents."""
-    return np.repeat(np.arange(len(profiles)), [len(profile.mentions) for profile in profiles])
+    return np.repeat(np.arange(len(documents)), [len(words.mentions) for words in documents])
 
 
 def trigger_vectors(vectors: Floats) -> Floats:
@@ -39,7 +39,7 @@ def trigger_vectors(vectors: Floats) -> Floats:
 class Candidates:
     """The pairs of a group's mentions that will be scored."""
 
-    profiles: Sequence[Profile]
+    documents: Sequence[DocumentWords]
     stories: Stories
     vectors: Floats  # [mentions, views, size]
     pairs: Ints  # [pairs, 2]
@@ -55,11 +55,11 @@ class Candidates:
 
     @cached_property
     def mentions(self) -> list[MentionWords]:
-        return [mention for profile in self.profiles for mention in profile.mentions]
+        return [mention for words in self.documents for mention in words.mentions]
 
     @cached_property
     def document(self) -> Ints:
-        return document_index(self.profiles)
+        return document_index(self.documents)
 
     @cached_property
     def start(self) -> Ints:
@@ -137,7 +137,7 @@ class Candidates:
 
         def build() -> Coverage:
             own = [mention.bags[bag] for mention in self.mentions]
-            rows = bag_rows([*own, *(p.article.bags[article_bag] for p in self.profiles)])
+            rows = bag_rows([*own, *(d.article.bags[article_bag] for d in self.documents)])
             parts = self.mates @ rows[: len(own)] if pooled else rows[: len(own)]
             return Coverage(parts, rows[len(own) :])
 

@@ -9,8 +9,8 @@ import onnx
 
 from evcoref.config import LinkerParams
 from evcoref.encoder.encoding import DocumentEncoder
+from evcoref.evaluation.sources import encode_sources
 from evcoref.evaluation.tuning import scopes_of
-from evcoref.evaluation.views import read_views
 from evcoref.files import replacing
 from evcoref.linking.features.article_pairs import ARTICLE_FEATURES
 from evcoref.linking.features.mention_pairs import PAIR_FEATURES
@@ -39,14 +39,18 @@ def train_linker(
         if stories := story_examples(train, encoder.parts, params.seed):
             _fit_story_scorer(Examples.joined(stories), params, folder)
             graphs.append(STORIES)
-        folder.features_file.write_text(current_spec(graphs).model_dump_json(indent=2))
 
-        linker, chained = folder.linker(encoder.backend), list(filter(has_chains, unseen))
+        linker = folder.linker(encoder, features=current_spec(graphs))
+        chained = list(filter(has_chains, unseen))
         by_document = [
             found
-            for view in read_views(encoder, chained, ("gold", "encoder"))
+            for source in encode_sources(encoder, chained, ("gold", "encoder"))
             for found in pair_examples(
-                view.encodings, view.key, scopes_of(view.key)[-1], linker, params.wrong_link_cost
+                source.encodings,
+                source.key,
+                scopes_of(source.key)[-1],
+                linker,
+                params.wrong_link_cost,
             )
         ]
         folds = assign_folds(chained, params.folds)

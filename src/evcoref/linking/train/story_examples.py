@@ -10,7 +10,7 @@ from evcoref.linking.bags import unit_length
 from evcoref.linking.features.article_pairs import ARTICLE_FEATURES, ArticlePairs, ArticleTable
 from evcoref.linking.features.feature import feature_matrix
 from evcoref.linking.gold import by_source, story_numbers
-from evcoref.linking.lexical import ArticleWords, DocumentWords
+from evcoref.linking.lexical import ArticleWords, NumberedWords
 from evcoref.linking.neighbours import candidate_pairs
 from evcoref.linking.train.counterfactuals import another_incident, another_year, looking_back
 from evcoref.linking.train.trees import Examples
@@ -72,7 +72,7 @@ def _versions(document: Document, parts: EncoderParts) -> list[_Version]:
     versions = []
     for end in (size, *(starts[1 : _MOST_BRIEF_SENTENCES + 1] or [size])):
         title = cleaned.title_text or "" if end == size else ""
-        words = DocumentWords(cleaned.text[:end], starts, language, parts.idf, published, title)
+        words = NumberedWords(cleaned.text[:end], starts, language, parts.idf, published, title)
         chains = {m.cluster for m in cleaned.mentions or () if m.cluster and m.end <= end}
         versions.append(_Version(words.article(), frozenset(chains)))
     return versions

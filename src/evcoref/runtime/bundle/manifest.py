@@ -36,7 +36,7 @@ class Calibration(Section):
     offset: float = 0
 
 
-class Linking(Section):
+class LinkSettings(Section):
     """How pair scores become chains, in one scope."""
 
     threshold: float
@@ -64,7 +64,7 @@ class Manifest(Section):
     format: int = FORMAT
     precision: Precision
     """The graphs that run by default, and that earned `scores`."""
-    linking: dict[Scope, Linking]
+    linking: dict[Scope, LinkSettings]
     graphs: dict[str, Signature]
     features: FeatureSpec
     scores: dict[str, Any] = {}

@@ -21,8 +21,16 @@ class EncoderSpec(Section):
     languages: tuple[str, ...]
     arguments: bool = True
     """False if the corpus had none, so that the argument head has learnt nothing."""
+    statuses: bool = False
+    """Whether it has learnt the status of an event."""
     depths: dict[str, int] = {}
     """Only in bundles of format 1: the structure embeddings that their encoder takes."""
+
+    @property
+    def heads(self) -> list[str]:
+        """The outputs of the `mentions` graph that had labels to learn from."""
+        learnt = {"types": self.types, "roles": self.arguments, "statuses": self.statuses}
+        return [name for name, is_learnt in learnt.items() if is_learnt]
 
 
 class JudgeSpec(Section):
