@@ -135,6 +135,7 @@ stages:
     - src/evcoref/evaluation/tuning.py
     - src/evcoref/files.py
     - src/evcoref/linking/bags.py
+    - src/evcoref/linking/boilerplate.py
     - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/features
@@ -201,8 +202,8 @@ stages:
     - src/evcoref/encoder/windows.py
     - src/evcoref/errors.py
     - src/evcoref/evaluation/answer_key.py
+    - src/evcoref/evaluation/sources.py
     - src/evcoref/evaluation/tuning.py
-    - src/evcoref/evaluation/views.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse/embeddings.py
     - src/evcoref/judges/discourse/model.py
@@ -380,6 +381,7 @@ stages:
     - src/evcoref/judges/sides.py
     - src/evcoref/judges/weights.py
     - src/evcoref/linking/bags.py
+    - src/evcoref/linking/boilerplate.py
     - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/features
@@ -623,12 +625,12 @@ stages:
     - src/evcoref/evaluation/answer_key.py
     - src/evcoref/evaluation/baseline.py
     - src/evcoref/evaluation/calibration.py
-    - src/evcoref/evaluation/linking.py
+    - src/evcoref/evaluation/link_settings.py
     - src/evcoref/evaluation/results.py
     - src/evcoref/evaluation/scores.py
+    - src/evcoref/evaluation/sources.py
     - src/evcoref/evaluation/summary.py
     - src/evcoref/evaluation/tuning.py
-    - src/evcoref/evaluation/views.py
     - src/evcoref/files.py
     - src/evcoref/judges/discourse
     - src/evcoref/judges/judging.py
@@ -805,6 +807,7 @@ stages:
     - src/evcoref/export/half.py
     - src/evcoref/files.py
     - src/evcoref/linking/bags.py
+    - src/evcoref/linking/boilerplate.py
     - src/evcoref/linking/chains.py
     - src/evcoref/linking/clustering.py
     - src/evcoref/linking/features
