@@ -323,7 +323,7 @@ stages:
     - src/evcoref/pipeline/omnievent.py
     - src/evcoref/pipeline/workspace.py
     - src/evcoref/runtime/backend.py
-    - src/evcoref/runtime/bundle
+    - src/evcoref/runtime/bundle/parts.py
     - src/evcoref/runtime/limits.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
@@ -583,6 +583,7 @@ stages:
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
+    - src/evcoref/runtime/onnx_backend.py
     - src/evcoref/runtime/resolver.py
     - src/evcoref/runtime/screening.py
     - src/evcoref/runtime/spool.py
@@ -660,6 +661,7 @@ stages:
     - src/evcoref/runtime/bundle
     - src/evcoref/runtime/lanes.py
     - src/evcoref/runtime/limits.py
+    - src/evcoref/runtime/onnx_backend.py
     - src/evcoref/runtime/spool.py
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py

@@ -10,7 +10,8 @@ from benchmarks import baselines
 from benchmarks.measuring import in_turns
 from evcoref.evaluation.comparison import markdown_table
 from evcoref.export.probes import Recorder
-from evcoref.runtime.backend import Arrays, Backend, OnnxBackend, OnnxGraph
+from evcoref.runtime.backend import Arrays, Backend, OnnxGraph
+from evcoref.runtime.onnx_backend import OnnxBackend
 from evcoref.runtime.resolver import Resolver
 from evcoref.schema.document import Document
 from evcoref.text.words import lemma

@@ -19,7 +19,6 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = Path("src/evcoref")
 # The modules that ask the judges' registry for one part of a judge.
 _JUDGE_IMPORTERS = {"evcoref.judges.judging": "input", "evcoref.judges.weights": "model"}
-_ONNX_BACKEND_USERS = "evcoref.runtime.resolver", "evcoref.pipeline.evaluate"
 
 
 def dvc_stages() -> dict[str, Any]:
@@ -41,11 +40,6 @@ def import_graph() -> grimp.ImportGraph:
     for judge in JUDGES.values():
         for importer, part in _JUDGE_IMPORTERS.items():
             graph.add_import(importer=importer, imported=f"{judge.package}.{part}")
-    # Of backend.py, only OnnxBackend uses lanes.py, and training never opens that backend.
-    lanes = "evcoref.runtime.lanes"
-    graph.remove_import(importer="evcoref.runtime.backend", imported=lanes)
-    for importer in _ONNX_BACKEND_USERS:
-        graph.add_import(importer=importer, imported=lanes)
     return graph
 
 

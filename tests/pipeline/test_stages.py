@@ -46,15 +46,6 @@ def test_an_edit_to_how_resolving_shares_the_cores_retrains_nothing():
     assert rerun.isdisjoint(NAMES[: NAMES.index("train_judge") + 1])
 
 
-def test_every_stage_that_opens_an_onnx_backend_depends_on_its_lanes():
-    graph = import_graph()
-    for stage in STAGES:
-        modules = imported_modules(stage, graph) - {"evcoref.runtime.backend"}
-        code = "".join((ROOT / source_file(module)).read_text("utf-8") for module in modules)
-        if "OnnxBackend" in code or "open_backend" in code:
-            assert "evcoref.runtime.lanes" in modules, stage.name
-
-
 def test_a_stage_reads_only_what_an_earlier_stage_wrote():
     written = []
     for stage in STAGES:

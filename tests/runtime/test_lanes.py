@@ -10,9 +10,9 @@ import pytest
 from evcoref import Document, Resolver
 from evcoref.errors import BundleError, InputError
 from evcoref.pipeline.workspace import Corpus
-from evcoref.runtime.backend import open_backend
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import Lanes
+from evcoref.runtime.onnx_backend import open_backend
 
 
 def on_cores(bundle, cores, precision="int8"):

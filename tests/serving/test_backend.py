@@ -7,8 +7,9 @@ import pytest
 
 from evcoref import Resolver
 from evcoref.errors import ConfigError
-from evcoref.runtime.backend import open_backend, usable_cores
+from evcoref.runtime.backend import usable_cores
 from evcoref.runtime.bundle.manifest import read_manifest
+from evcoref.runtime.onnx_backend import open_backend
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 

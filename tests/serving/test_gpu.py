@@ -17,8 +17,8 @@ from tritonclient.grpc.model_config_pb2 import (
 from evcoref import Client, Resolver
 from evcoref.cli.repository import repository as command
 from evcoref.errors import ServerError
-from evcoref.runtime.backend import OnnxBackend
 from evcoref.runtime.bundle.manifest import read_manifest
+from evcoref.runtime.onnx_backend import OnnxBackend
 from evcoref.serving.server import serve
 
 TYPES = {onnx.TensorProto.FLOAT: TYPE_FP32, onnx.TensorProto.INT64: TYPE_INT64}

@@ -26,9 +26,10 @@ from evcoref.evaluation.tuning import scopes_of
 from evcoref.judges.judging import Judge
 from evcoref.linking.trained import LinkerFolder
 from evcoref.pipeline.workspace import SIGNATURES, Corpus, Workspace, read_json, write_json
-from evcoref.runtime.backend import Backend, OnnxBackend
+from evcoref.runtime.backend import Backend
 from evcoref.runtime.bundle.manifest import graph_file
 from evcoref.runtime.bundle.parts import load_parts
+from evcoref.runtime.onnx_backend import OnnxBackend
 from evcoref.schema.document import Document, Scope
 
 log = logging.getLogger(__name__)

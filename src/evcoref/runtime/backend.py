@@ -1,36 +1,19 @@
-"""What runs a bundle's graphs: ONNX Runtime here; PyTorch and Triton elsewhere."""
+"""What a backend is: something that runs a bundle's graphs. Also one graph on ONNX Runtime."""
 
-import logging
 import os
-import sys
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future
-from contextlib import redirect_stdout
-from functools import partial
-from itertools import starmap
 from pathlib import Path
-from threading import Lock
 from typing import Protocol, TypeVar
 
 import numpy as np
 
-from evcoref.config import Precision
-from evcoref.errors import BundleError, ConfigError
-from evcoref.runtime.bundle.manifest import Manifest, graph_file, verify
-from evcoref.runtime.lanes import Lanes, ahead
-
-log = logging.getLogger(__name__)
+from evcoref.errors import ConfigError
 
 Arrays = Mapping[str, np.ndarray]
 Tag = TypeVar("Tag")
 Tagged = Iterable[tuple[Tag, Arrays]]
 
-_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
-_SMALL_BYTES = 8_000_000
-"""A call with less input than this runs on one thread: more would not make it faster."""
-_AHEAD = 8
-"""How many calls are queued for each lane, so that a long one leaves no other lane idle."""
+_CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
 class Backend(Protocol):
@@ -39,57 +22,6 @@ class Backend(Protocol):
     def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
         """Each call's outputs under its tag, in order. A call without inputs has no outputs."""
         return ((tag, arrays and self.run(graph, arrays)) for tag, arrays in calls)
-
-
-class OnnxBackend(Backend):
-    """Opens each graph when it is first used, so a judge that is never asked costs nothing.
-
-    Any number of threads may call it at once.
-    """
-
-    def __init__(
-        self, files: Mapping[str, Path], cuda: bool = False, threads: int | None = None
-    ) -> None:
-        self._files, self._cuda = files, cuda
-        self._stamps = {graph: _stamp(file) for graph, file in files.items()}
-        self._lanes = Lanes(1 if cuda else threads or usable_cores())
-        self._sessions: dict[tuple[str, int], OnnxGraph] = {}
-        self._opening = Lock()
-
-    def run(self, graph: str, arrays: Arrays) -> Arrays:
-        small = sum(array.nbytes for array in arrays.values()) < _SMALL_BYTES
-        return self._run(graph, arrays, 1 if small else self._lanes.cores)
-
-    def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
-        unread: deque[Future[Arrays]] = deque()
-
-        def start(tag: Tag, arrays: Arrays) -> tuple[Tag, bool]:
-            if arrays:
-                unread.append(self._lanes.submit(partial(self._run, graph, arrays)))
-            return tag, bool(arrays)
-
-        try:
-            for tag, started in ahead(starmap(start, calls), _AHEAD * self._lanes.count):
-                yield tag, unread.popleft().result() if started else {}
-        finally:
-            for future in unread:
-                future.cancel()
-
-    def _run(self, graph: str, arrays: Arrays, threads: int) -> Arrays:
-        with self._opening:
-            if (graph, threads) not in self._sessions:
-                self._sessions[graph, threads] = self._open(graph, threads)
-        return self._sessions[graph, threads](arrays)
-
-    def _open(self, graph: str, threads: int) -> "OnnxGraph":
-        """Open a graph, unless training has since put another model in its folder."""
-        file = self._files[graph]
-        if _stamp(file) == self._stamps[graph]:
-            return OnnxGraph(file, self._cuda, threads)
-        for (name, _), session in self._sessions.items():
-            if name == graph:
-                return session
-        raise BundleError(f"{file} has changed since the model was loaded. Load the model again.")
 
 
 class OnnxGraph:
@@ -104,29 +36,15 @@ class OnnxGraph:
         self._session = onnxruntime.InferenceSession(
             os.fsencode(file).decode(),  # It takes a path as UTF-8, whatever the locale.
             options,
-            [_CUDA, _CPU] if cuda else [_CPU],
+            [CUDA, _CPU] if cuda else [_CPU],
             # On a CPU the fused kernel takes twice as long as the two that it replaces.
             disabled_optimizers=[] if cuda else ["SkipLayerNormFusion"],
         )
         self._outputs = [output.name for output in self._session.get_outputs()]
-        self.on_cuda = _CUDA in self._session.get_providers()
+        self.on_cuda = CUDA in self._session.get_providers()
 
     def __call__(self, arrays: Arrays) -> Arrays:
         return dict(zip(self._outputs, self._session.run(None, dict(arrays)), strict=True))
-
-
-def open_backend(
-    folder: Path, manifest: Manifest, precision: Precision | None = None, threads: int | None = None
-) -> OnnxBackend:
-    """A backend for a bundle's graphs, which are first checked against their digests.
-
-    CUDA has no kernels for most of the int8 graphs' operators, so it gets the fp32 ones.
-    """
-    cuda = precision in (None, "fp32") and _cuda_works(folder, manifest)
-    precision = "fp32" if cuda else precision or manifest.precision
-    files = {graph: graph_file(graph, precision) for graph in manifest.graphs}
-    verify(folder, manifest, files.values())
-    return OnnxBackend({graph: folder / file for graph, file in files.items()}, cuda, threads)
 
 
 def usable_cores() -> int:
@@ -136,27 +54,3 @@ def usable_cores() -> int:
             raise ConfigError(f"EVCOREF_THREADS is {given!r}. Set it to a number, 1 or more.")
         return int(given)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _stamp(file: Path) -> tuple[int, int] | None:
-    """The file's size and time, to tell whether it has been replaced."""
-    if not file.exists():
-        return None
-    status = file.stat()
-    return status.st_size, status.st_mtime_ns
-
-
-def _cuda_works(folder: Path, manifest: Manifest) -> bool:
-    """Try to open a graph on CUDA. A GPU build lists CUDA even where there is no GPU."""
-    import onnxruntime
-
-    files = [folder / graph_file(graph, "fp32") for graph in manifest.graphs]
-    if _CUDA not in onnxruntime.get_available_providers() or not all(map(Path.is_file, files)):
-        return False
-    smallest = min(files, key=lambda file: file.stat().st_size)
-    verify(folder, manifest, [smallest.relative_to(folder).as_posix()])
-    with redirect_stdout(sys.stderr):  # ONNX Runtime prints its complaints among our results.
-        onnxruntime.preload_dlls()  # Or it would not find the CUDA libraries that pip installed.
-        works = OnnxGraph(smallest, cuda=True).on_cuda
-    log.info("Running on %s.", "CUDA" if works else "the CPU, for CUDA did not start")
-    return works

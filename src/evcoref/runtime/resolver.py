@@ -11,10 +11,11 @@ from evcoref.errors import InputError, OnError, reraise
 from evcoref.judges.judging import Judge
 from evcoref.linking.features.spec import check_spec
 from evcoref.linking.linker import Linker
-from evcoref.runtime.backend import Backend, open_backend
+from evcoref.runtime.backend import Backend
 from evcoref.runtime.bundle.manifest import FeatureSpec, LinkSettings, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
 from evcoref.runtime.limits import check_detected, check_size, check_tokens
+from evcoref.runtime.onnx_backend import open_backend
 from evcoref.runtime.screening import accepted, check_threshold, screened
 from evcoref.runtime.spool import Spool
 from evcoref.schema.document import Document, Scope, check_scope

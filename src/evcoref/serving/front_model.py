@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 import triton_python_backend_utils as triton
 
-from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged, open_backend, usable_cores
+from evcoref.runtime.backend import Arrays, Backend, Tag, Tagged, usable_cores
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import lane_count
+from evcoref.runtime.onnx_backend import open_backend
 from evcoref.runtime.resolver import Resolver
 from evcoref.serving import crashes
 from evcoref.serving.failures import Cancelled, respond
