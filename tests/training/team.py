@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import torch
+from accelerate import Accelerator
 from torch import nn
 
 from evcoref.config import TrainingParams
@@ -65,6 +66,20 @@ class Watched(Toy):
         return super().forward(batch)
 
 
+def note_threads(folder):
+    names = [file.read_text().strip() for file in Path("/proc/self/task").glob("*/comm")]
+    note(folder / f"threads-{os.environ['RANK']}", [name for name in names if "gloo" in name])
+
+
+def noting_threads(end_training, folder):
+    def noting(accelerator):
+        note_threads(folder)
+        end_training(accelerator)
+        note_threads(folder)
+
+    return noting
+
+
 def note(file, value):
     with file.open("a") as lines:
         print(json.dumps(value), file=lines)
@@ -79,4 +94,5 @@ if __name__ == "__main__":
     assert processes.is_launched()
     loop.CHECKPOINT_SECONDS = -1
     folder, dies_at = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else None
+    Accelerator.end_training = noting_threads(Accelerator.end_training, folder)
     note(folder / "results", fit(Watched(folder, dies_at), folder).weights())

@@ -69,6 +69,13 @@ def test_only_one_process_goes_on_to_write_the_outputs(resumed):
     assert len(notes(resumed / "results")) == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("rank", [0, 1])
+def test_gloos_threads_end_with_training_and_not_in_a_destructor_that_holds_the_gil(resumed, rank):
+    before, after = notes(resumed / f"threads-{rank}")
+    assert before and not after
+
+
 def test_no_port_is_open_to_the_network(resumed):
     steps = notes(resumed / "steps-0") + notes(resumed / "steps-1")
     assert {host for step in steps for host in step["listens"]} <= {"127.0.0.1", "::1"}

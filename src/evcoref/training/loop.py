@@ -154,6 +154,7 @@ def fit(task: Task, params: TrainingParams, checkpoints: Checkpoints, curves: Pa
         if time.monotonic() - last_saved > CHECKPOINT_SECONDS:
             checkpoints.save_last(accelerator)
             last_saved = time.monotonic()
+    del prepared
     leave(accelerator)
     checkpoints.load_best(task, accelerator)
     task.cpu().eval()

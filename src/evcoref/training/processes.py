@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 import torch
+
+# If DDP imported it later, its default arguments would keep the process group alive until exit.
+import torch.distributed.nn
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
 from evcoref.errors import ConfigError
@@ -75,12 +78,14 @@ def join() -> Accelerator:
 
 
 def leave(accelerator: Accelerator) -> None:
-    """End every process but the first, so that what follows training is written once."""
+    """End every process but the first, so that what follows training is written once.
+
+    The caller must first drop the model that `prepare` gave it. Whatever holds the process group
+    last waits for Gloo's threads, which may need the GIL. `end_training` releases the GIL for that,
+    but a prepared model's destructor does not, and would deadlock.
+    """
     accelerator.wait_for_everyone()
+    accelerator.free_memory()
     accelerator.end_training()
     if not accelerator.is_main_process:
-        # Not `sys.exit`: it frees the model at once, and Gloo's destructor then holds the GIL while
-        # it waits for a thread that may still need it. This process has written no file.
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(0)
+        sys.exit()
