@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from evcoref.schema.events import Event
     from evcoref.schema.stories import Story
     from evcoref.serving.client import AsyncClient, Client
+    from evcoref.store.event_store import EventStore
 
 __all__ = [
     "AsyncClient",
     "Client",
     "Document",
     "Event",
+    "EventStore",
     "Mention",
     "Resolver",
     "Story",
@@ -41,6 +43,7 @@ _HOMES = {
     "Client": "evcoref.serving.client",
     "Document": "evcoref.schema.document",
     "Event": "evcoref.schema.events",
+    "EventStore": "evcoref.store.event_store",
     "Mention": "evcoref.schema.document",
     "Resolver": "evcoref.runtime.resolver",
     "Story": "evcoref.schema.stories",

@@ -16,6 +16,7 @@ _MODULES = {
     "serve": "grpc packaging tritonclient",
     "formats": "cassis",
     "s3": "boto3 botocore",
+    "postgres": "psycopg",
     "pipeline": "dask distributed dvc prefect prefect_dask",
 }
 _EXTRAS = {module: extra for extra, modules in _MODULES.items() for module in modules.split()}

@@ -14,6 +14,7 @@ from evcoref.cli.resolve import resolve
 from evcoref.cli.score import score
 from evcoref.cli.serve import serve
 from evcoref.cli.show import show
+from evcoref.cli.store import store
 from evcoref.cli.terminal import plain_messages
 from evcoref.cli.train import train
 
@@ -37,7 +38,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[resolve, show, convert, score, train, serve, repository, registry],
+    commands=[resolve, show, store, convert, score, train, serve, repository, registry],
     epilog="Exit codes: 1 bad input or parameters, 2 a bad command line, 3 a bad model folder, "
     "4 the server, 5 a missing extra, 6 the file system.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -123,6 +123,16 @@ class DocumentEncoder:
             self._draft(d.replace(mentions=None), in_annotated=True) for d in documents
         )
 
+    def restore(
+        self, document: Document, mentions: tuple[Mention, ...], vectors: Floats, kinds: Floats
+    ) -> EncodedDocument:
+        """An encoding again from those of its fields that the graphs gave, without running them."""
+        language = language_of(document, self.parts.spec.languages)
+        cleaned = clean(document.replace(mentions=mentions), language).document
+        starts = self.parts.vocabulary.tokenize(cleaned, language).sentence_starts
+        words = document_words(cleaned, starts, language, self.parts.idf)
+        return EncodedDocument(document, language, mentions, vectors, kinds, words, cleaned)
+
     def _draft(self, document: Document, in_annotated: bool = False) -> _Draft:
         spec = self.parts.spec
         language = language_of(document, spec.languages)

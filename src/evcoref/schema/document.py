@@ -241,7 +241,9 @@ def with_id(data: Any, name: str) -> Any:
 
 
 def as_documents(
-    inputs: str | Document | dict[str, Any] | Iterable[Any], on_error: OnError = reraise
+    inputs: str | Document | dict[str, Any] | Iterable[Any],
+    on_error: OnError = reraise,
+    id_prefix: str = "",
 ) -> list[Document]:
     """What `resolve` takes: texts, documents or their dicts. The default id is the position."""
     items = [inputs] if isinstance(inputs, str | Document | dict) else inputs
@@ -252,7 +254,9 @@ def as_documents(
             'read_corpus("articles", paths), and give a table as table.to_dict("records").'
         )
     given = ({"text": item} if isinstance(item, str) else item for item in items)
-    records = ((f"documents[{n}]", with_id(item, str(n))) for n, item in enumerate(given))
+    records = (
+        (f"documents[{n}]", with_id(item, f"{id_prefix}{n}")) for n, item in enumerate(given)
+    )
     return list(parse_documents(records, on_error))
 
 

@@ -1,0 +1,1 @@
+"""A database of articles whose events and stories keep their ids. docs/store.md is its manual."""
