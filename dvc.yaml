@@ -32,6 +32,7 @@ stages:
     - src/evcoref/corpora/markup.py
     - src/evcoref/corpora/maven_ere.py
     - src/evcoref/corpora/meantime.py
+    - src/evcoref/corpora/meantime_bilingual.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/sample
@@ -275,6 +276,7 @@ stages:
     - src/evcoref/corpora/markup.py
     - src/evcoref/corpora/maven_ere.py
     - src/evcoref/corpora/meantime.py
+    - src/evcoref/corpora/meantime_bilingual.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/saved_text.py
@@ -529,6 +531,7 @@ stages:
     - src/evcoref/corpora/markup.py
     - src/evcoref/corpora/maven_ere.py
     - src/evcoref/corpora/meantime.py
+    - src/evcoref/corpora/meantime_bilingual.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/saved_text.py
@@ -718,6 +721,7 @@ stages:
     - src/evcoref/corpora/markup.py
     - src/evcoref/corpora/maven_ere.py
     - src/evcoref/corpora/meantime.py
+    - src/evcoref/corpora/meantime_bilingual.py
     - src/evcoref/corpora/published_csv.py
     - src/evcoref/corpora/rich_ere.py
     - src/evcoref/corpora/sample

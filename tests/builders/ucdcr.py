@@ -36,3 +36,19 @@ def write_folder(folder, articles, topic="0_news"):
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
     (folder / "event_mentions.json").write_text(json.dumps(list(mentions.values()), indent=1))
     return folder
+
+
+def write_dutch(folder, articles):
+    """MEANTIME's `nl/conll.csv`. `articles` maps a key `topic/number` to its sentences."""
+    rows = [
+        [key, sentence, number, token, "-"]
+        for key, sentences in articles.items()
+        for sentence, text in enumerate(sentences)
+        for number, token in enumerate(text.split(" "))
+    ]
+    (folder / "nl").mkdir(parents=True)
+    with (folder / "nl/conll.csv").open("w", encoding="utf-8", newline="") as file:
+        header = ["", "topic/subtopic_name", "sent_id", "token_id", "token", "reference"]
+        numbered = ([n, *row] for n, row in enumerate(rows))
+        csv.writer(file, lineterminator="\n").writerows([header, *numbered])
+    return folder

@@ -44,6 +44,11 @@ def ucdcr_folder(folder):
     return {}
 
 
+def bilingual_folder(folder):
+    ucdcr.write_dutch(folder, {"corpus_gm/7": ["07-May-09", "07-May-09", "Zoë brandde"]})
+    return ucdcr_folder(folder)
+
+
 # Each format's files, or what writes them and returns the options.
 CORPORA = {
     "jsonl": {"a.jsonl": written("jsonl")},
@@ -62,6 +67,7 @@ CORPORA = {
     "ucdcr": ucdcr_folder,
     "gvc": ucdcr_folder,
     "meantime": ucdcr_folder,
+    "meantime-bilingual": bilingual_folder,
     "wikinews": {"a.csv": "url,date,title,text\nhttps://example.org/a,,Fire,Zoë's café burned.\n"},
     "rich-ere": lambda folder: releases(folder) and {},
 }

@@ -26,6 +26,7 @@ FORMATS = {
     "ucdcr": "ucdcr",
     "gvc": "gvc",
     "meantime": "meantime",
+    "meantime-bilingual": "meantime_bilingual",
     "wikinews": "wikinews",
 }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from evcoref.corpora.ecbplus import SENTENCE_LIST
+from evcoref.corpora.meantime import DUTCH_FOLDER
 from evcoref.corpora.ucdcr.files import MENTIONS, TOKENS
 from evcoref.errors import InputError
 from evcoref.files import replacing
@@ -23,15 +24,24 @@ class Download:
     """A folder at one commit, which pins the content."""
     files: Mapping[str, str | None]
     """Each file's path in that folder, and its SHA-256 where that is known."""
+    extends: "Download | None" = None
+    """Files from another commit, which belong in the same folder."""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
-_UCDCR = (
-    f"{_GITHUB}/anastasia-zhukova/Diverse_CDCR_datasets/5273861161ed48e2f9c3e95c88cb9ef71478dbc6"
-)
+_UCDCR_REPOSITORY = f"{_GITHUB}/anastasia-zhukova/Diverse_CDCR_datasets"
+_UCDCR = f"{_UCDCR_REPOSITORY}/5273861161ed48e2f9c3e95c88cb9ef71478dbc6"
 _UCDCR_FILES: dict[str, str | None] = {
     f"{folder}/{name}": None for folder in ("train", "val", "test") for name in (TOKENS, MENTIONS)
 }
+_MEANTIME = Download(
+    f"{_UCDCR}/MEANTIME-prep/output_data",
+    _UCDCR_FILES
+    | {
+        f"val/{TOKENS}": "8bcc7bd7fa18efc2f7b828de37d74cd35fa62dcddcee9b2127ecc0988183313b",
+        f"val/{MENTIONS}": "5e31dd7ed046ae5c0f3a05e18da97c80f12c517e4e5df4aa6ccfcfd5faba4cfd",
+    },
+)
 
 DOWNLOADS = {
     "ecbplus": Download(
@@ -46,13 +56,11 @@ DOWNLOADS = {
             f"val/{MENTIONS}": "3cd383ec7c440782b96f0ffbd38668031fd0de9f6901550ebd2d4f453977c898",
         },
     ),
-    "meantime": Download(
-        f"{_UCDCR}/MEANTIME-prep/output_data",
-        _UCDCR_FILES
-        | {
-            f"val/{TOKENS}": "8bcc7bd7fa18efc2f7b828de37d74cd35fa62dcddcee9b2127ecc0988183313b",
-            f"val/{MENTIONS}": "5e31dd7ed046ae5c0f3a05e18da97c80f12c517e4e5df4aa6ccfcfd5faba4cfd",
-        },
+    "meantime": _MEANTIME,
+    "meantime-bilingual": Download(
+        f"{_UCDCR_REPOSITORY}/9dfb46284593bdd35d1a5b5c758c9aa71cb43f1a/MEANTIME-prep/output_data",
+        {f"{DUTCH_FOLDER}/{TOKENS}": None},
+        extends=_MEANTIME,
     ),
     "wikinews": Download(
         f"{_GITHUB}/vanatteveldt/wikinews/347254178bf343f3801aac1d03c41cc09c35decb/data",
@@ -67,6 +75,8 @@ DOWNLOADS = {
 
 def download(corpus: Download, folder: Path) -> Path:
     """Fill `folder` with the corpus's files. Those that are already there and sound are kept."""
+    if corpus.extends:
+        download(corpus.extends, folder)
     for name, digest in corpus.files.items():
         file = folder / name
         if file.exists() and _matches(file.read_bytes(), digest):

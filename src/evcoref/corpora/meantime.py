@@ -5,35 +5,51 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from evcoref.corpora import jsonl
-from evcoref.corpora.ucdcr.files import Article, Trigger, converted_files, read_articles
+from evcoref.corpora.ucdcr.files import (
+    MENTIONS,
+    TOKENS,
+    Article,
+    Trigger,
+    converted_files,
+    read_articles,
+)
 from evcoref.corpora.ucdcr.prose import sentence_lines, to_document
 from evcoref.errors import InputError
+from evcoref.files import find_files
 from evcoref.schema.document import Document, Span, Split, parse_documents
 from evcoref.text.dates import publication_date
 
 log = logging.getLogger(__name__)
 
+Topic = Literal["airbus", "gm", "apple"]
+TOPICS: tuple[Topic, ...] = ("airbus", "gm", "apple")
+
 # Not uCDCR's split. CLIN26 is Dutch MEANTIME and tests on Apple, so Apple must never train.
 SPLITS: dict[str, Split] = {"airbus": "train", "gm": "dev", "apple": "test"}
+
+DUTCH_FOLDER = "nl"
+"""It holds the translations, in an earlier layout. `meantime-bilingual` reads them."""
 
 _DATE_LINE = 1
 _ANNOTATED_LINES = 6
 """The headline, the date and four sentences. After them, only a few chosen events are marked."""
 
 
-def read(paths: Sequence[Path]) -> Iterator[Document]:
-    """The English articles on Airbus, GM and Apple, with the events of their first six lines."""
+def read(paths: Sequence[Path], *, topics: tuple[Topic, ...] = TOPICS) -> Iterator[Document]:
+    """The English articles on `topics`, with the events of their first six lines."""
     if files := converted_files(paths):
         english = (document for document in jsonl.read(files) if document.language == "en")
         articles = list(map(_as_article, english))
     else:
-        articles = [a for a in read_articles(paths) if a.name.startswith("english")]
-    chosen = [article for article in articles if _topic(article) in SPLITS]
+        files = [f for f in find_files(paths, TOKENS, MENTIONS, quiet=True) if not is_dutch(f)]
+        articles = [a for a in read_articles(files) if a.name.startswith("english")]
+    chosen = [article for article in articles if _topic(article) in topics]
     if not chosen:
         raise InputError(
-            f"{paths[0]}: holds no English article of the topics {', '.join(SPLITS)}. Name the "
+            f"{paths[0]}: holds no English article of the topics {', '.join(topics)}. Name the "
             "folder that has MEANTIME's train and val folders."
         )
     late = sum(len(article.triggers) - len(_opening_triggers(article)) for article in chosen)
@@ -46,6 +62,10 @@ def read(paths: Sequence[Path]) -> Iterator[Document]:
             _ANNOTATED_LINES,
         )
     return parse_documents((article.place, _document(article)) for article in chosen)
+
+
+def is_dutch(file: Path) -> bool:
+    return file.parent.name == DUTCH_FOLDER
 
 
 def _topic(article: Article) -> str:

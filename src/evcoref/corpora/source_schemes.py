@@ -14,6 +14,7 @@ _KNOWN_LABELS: dict[str, dict[str, Any]] = {
     "ecbplus": {"links": "collection", "arguments": "entities", "types": "ecbplus"},
     "gvc": {"triggers": "some", "links": "collection"},
     "meantime": {"links": "document"},
+    "meantime-bilingual": {"links": "document"},
     "rich-ere": _RICH_ERE,
     "kbp": _RICH_ERE,
     "corefprompt": {"links": "document", "types": "rich-ere"},

@@ -24,18 +24,22 @@ _SAMPLE = Credit("Sample", "evcoref's own, model-written", _BY_MODEL)
 _SERIES = Credit("News series", "evcoref's own, model-written", _BY_MODEL)
 _KBP = Credit("TAC KBP", "the Linguistic Data Consortium, under its licence")
 _CLIN26 = Credit("CLIN26", "the Dutch part of NewsReader MEANTIME (Minard et al. 2016)")
+_MEANTIME = Credit("MEANTIME", "Anne-Lyse Minard and colleagues (2016), CC BY 4.0")
 _BY_FORMAT = {
     "ecbplus": Credit("ECB+", "Agata Cybulska and Piek Vossen (2014), CC BY 3.0"),
     "gvc": Credit("GVC", "Piek Vossen and colleagues (2018), CC BY 4.0"),
-    "meantime": Credit("MEANTIME", "Anne-Lyse Minard and colleagues (2016), CC BY 4.0"),
+    "meantime": _MEANTIME,
+    "meantime-bilingual": _MEANTIME,
     "wikinews": Credit("Wikinews", "the contributors of English Wikinews, CC BY 2.5", _UNKNOWN),
     "maven-ere": Credit("MAVEN-ERE", "Wang et al. (2022)"),
     "kbp": _KBP,
     "corefprompt": _KBP,
 }
 _FORMAT_NAMES = {"jsonl": "JSONL", "ucdcr": "uCDCR"}
+_AROUND_GOLD = f"{_BY_MODEL} around the labels that people made"
 _OUR_LABELS = {
-    "labels/ecbplus.jsonl": f"{_BY_MODEL} around the labels that people made",
+    "labels/ecbplus.jsonl": _AROUND_GOLD,
+    "labels/meantime.jsonl": _AROUND_GOLD,
     "labels/wikinews.jsonl": _BY_MODEL,
 }
 """The stand-off labels that come with evcoref."""
