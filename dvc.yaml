@@ -593,7 +593,18 @@ stages:
     - src/evcoref/schema/document.py
     - src/evcoref/schema/label_scheme.py
     - src/evcoref/scratch.py
-    - src/evcoref/text
+    - src/evcoref/text/cleaning
+    - src/evcoref/text/cut_words.py
+    - src/evcoref/text/dates.py
+    - src/evcoref/text/details.py
+    - src/evcoref/text/discourse_positions.py
+    - src/evcoref/text/dutch.py
+    - src/evcoref/text/language.py
+    - src/evcoref/text/phrases.py
+    - src/evcoref/text/sentences.py
+    - src/evcoref/text/structure.py
+    - src/evcoref/text/tokens.py
+    - src/evcoref/text/words.py
     - src/evcoref/training/losses.py
     - src/evcoref/training/pretrained.py
     - src/evcoref/training/torch_backend.py

@@ -183,12 +183,18 @@ def test_the_model_is_not_written_to(bundle, tmp_path):
     assert "lies in the model folder" in done.stderr
 
 
-@pytest.mark.parametrize("to", ["jsonl", "events"])
+@pytest.mark.parametrize("to", ["jsonl", "events", "stories"])
 def test_an_output_in_the_input_folder_is_not_read_on_the_second_run(resolve, to):
     expected = resolve("news", "--to", to).stdout_bytes
     for _ in range(2):
         resolve("news", "--to", to, "--out", "news/out.jsonl")
         assert Path("news/out.jsonl").read_bytes() == expected != b""
+
+
+def test_stories_are_linked_across_articles_by_default(resolve):
+    linked = resolve("news", "--to", "stories", "--scope", "collection").stdout
+    assert resolve("news", "--to", "stories").stdout == linked
+    assert resolve("news", "--to", "stories", "--scope", "document").stdout != linked
 
 
 def test_output_that_the_shell_sends_into_the_input_folder_is_not_read(resolve, bundle):

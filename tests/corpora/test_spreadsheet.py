@@ -2,10 +2,12 @@ import csv
 import io
 
 import pytest
-from tests.schema.test_events import ONE, TWO
 
 from evcoref.corpora import write_corpus
 from tests.builders.documents import marked
+from tests.events.test_listing import ONE, TWO
+
+CITED = TWO.replace(title="Fire in Gent", date="2026-03-03", url="https://example.org/b")
 
 
 def rows(name, documents, separator=",", read_with=None):
@@ -17,7 +19,7 @@ def rows(name, documents, separator=",", read_with=None):
 
 @pytest.mark.parametrize("separator", ",;")
 def test_a_mention_is_a_row_with_its_context_and_arguments(separator):
-    header, *found = rows("csv", [ONE, TWO], separator)
+    header, *found = rows("csv", [ONE, CITED], separator)
     assert len(found) == 5
     assert dict(zip(header, found[3], strict=True)) == {
         "document": "b",
@@ -33,11 +35,15 @@ def test_a_mention_is_a_row_with_its_context_and_arguments(separator):
         "times": "Monday",
         "start": "17",
         "end": "21",
+        "status": "",
+        "source_titles": "Fire in Gent",
+        "source_dates": "2026-03-03",
+        "source_urls": "https://example.org/b",
     }
 
 
 def test_an_event_is_a_row_with_its_counts():
-    header, fire, rain, _ = rows("events-csv", [ONE, TWO])
+    header, fire, rain, _ = rows("events-csv", [ONE.replace(title="Rain"), CITED])
     assert dict(zip(header, fire, strict=True)) == {
         "event": "e",
         "trigger": "fire",
@@ -49,8 +55,16 @@ def test_an_event_is_a_row_with_its_counts():
         "places": "Gent | Flanders",
         "times": "Monday",
         "documents": "a | b",
+        "label": "Ann Lee fled the fire in Flanders, at GENT on Monday",
+        "date": "2026-03-02",
+        "status": "",
+        "main": "1",
+        "story": "b",
+        "source_titles": "Rain | Fire in Gent",
+        "source_dates": "| 2026-03-03",
+        "source_urls": "| https://example.org/b",
     }
-    assert rain == ["a#m1", "Rain", "1", "1", "", "", "", "", "", "a"]
+    assert rain[:10] == ["a#m1", "Rain", "1", "1", "", "", "", "", "", "a"]
 
 
 def test_context_is_whole_words_on_one_line():
@@ -58,7 +72,7 @@ def test_context_is_whole_words_on_one_line():
     assert (set(row[3].split(" ")), set(row[5].split(" "))) == ({"Zoë's🔥"}, {"spreading"})
 
 
-@pytest.mark.parametrize("name", ["csv", "events-csv"])
+@pytest.mark.parametrize("name", ["csv", "events-csv", "stories-csv"])
 @pytest.mark.parametrize("separators", [",,", ",;", ";,", ";;"])
 def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_expects(name, separators):
     formulas = ["=1+1", " +1", "\t-1", "\r@SUM(A1)", "＝1", "a;=1", 'a,"=1', "a\n=1"]
@@ -71,4 +85,4 @@ def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_expects(name, 
 def test_a_list_too_long_for_excel_is_cut_and_says_so():
     [_, row] = rows("events-csv", [marked("<fire|e>", f"{n:0100}") for n in range(400)])
     assert row[3] == "400"
-    assert len(row[-1]) < 32_767 and row[-1].endswith("[cut short]")
+    assert len(row[9]) < 32_767 and row[9].endswith("[cut short]")

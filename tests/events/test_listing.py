@@ -30,7 +30,7 @@ TWO = described(
 )
 
 
-def test_a_chain_is_one_event_across_documents_and_the_largest_comes_first():
+def test_a_chain_is_one_event_across_documents_and_the_most_important_comes_first():
     events = list_events([ONE, TWO])
     assert [(event.cluster, event.documents) for event in events] == [
         ("e", ("a", "b")),
@@ -58,7 +58,7 @@ def test_the_representative_is_the_usual_word_where_it_has_most_arguments():
 def test_arguments_are_gathered_by_plain_role_with_the_most_frequent_first():
     fire = list_events([TWO, ONE])[0]
     assert (fire.participants, fire.times) == (("Ann Lee",), ("Monday",))
-    assert fire.places == ("GENT", "Flanders")
+    assert fire.places == ("Gent", "Flanders")
 
 
 def test_documents_without_mentions_have_no_events():

@@ -104,7 +104,7 @@ def test_only_documents_on_both_sides_are_compared(caplog):
 
 
 def test_chains_of_one_article_differ_in_colour_however_many_others_there_are():
-    many = [marked(f"<a|{n}> <b|{n}>", str(n)) for n in range(1, 10)]
+    many = [marked(f"<b|{n}> <c|{n}>", str(n)) for n in range(1, 10)]
     data = data_of(
         show([marked("<a|x> <b|x> <c|x>", "0"), *many, marked("<a|x> <b|y> <c|y>")]).html
     )

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from evcoref.schema.document import Argument, Document, Mention, Span
 from evcoref.schema.label_scheme import ArgumentLabels
 
+ROLES = ("participant", "place", "time")
+
 # The roles that CorefPrompt keeps.
 _PARTICIPANTS = (
     "participant defendant entity person position agent attacker giver victim audience recipient "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,15 +10,18 @@ from evcoref.cli.terminal import out_option
 from evcoref.corpora import RICH_SUFFIXES, WRITERS
 from evcoref.files import STANDARD_INPUT
 
+if TYPE_CHECKING:
+    from evcoref.schema.document import Scope
+
 _BY_SUFFIX = {".csv": "csv", ".conll": "conll", ".tbf": "tbf"}
 
 _to_option = click.option(
     "--to",
     type=click.Choice(list(WRITERS)),
     metavar="FORMAT",
-    help="jsonl: a document a line. events: an event a line. csv: a spreadsheet of mentions. "
-    "events-csv: one of events. chains: a list to read. Or conll, or tbf. The default is what "
-    "the name of --out says, or else jsonl.",
+    help="jsonl: a document a line. events, main-events, stories: one of those a line. events-csv, "
+    "main-events-csv, stories-csv: the same as a spreadsheet. csv: one of mentions. chains: a list "
+    "to read. Or conll, or tbf. The default is what the name of --out says, or else jsonl.",
 )
 _separator_option = click.option(
     "--separator",
@@ -44,6 +48,11 @@ def output_format(to: str | None, out: Path | None) -> str:
             "choose a format with --to."
         )
     return to or _BY_SUFFIX.get(suffix, "jsonl")
+
+
+def default_scope(to: str) -> "Scope":
+    """Without links between articles, each would be a story by itself."""
+    return "collection" if to in ("stories", "stories-csv") else "document"
 
 
 def protect(inputs: Sequence[Path], out: Path | None) -> None:

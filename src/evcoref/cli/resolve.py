@@ -12,6 +12,7 @@ from evcoref.cli.connection import Connection, connection_options
 from evcoref.cli.convert import field_option
 from evcoref.cli.output import (
     among_inputs,
+    default_scope,
     is_output,
     lies_in,
     output_format,
@@ -36,9 +37,8 @@ if TYPE_CHECKING:
 @click.option(
     "--scope",
     type=click.Choice(["document", "collection"]),
-    default="document",
-    show_default=True,
-    help="Chains within each document, or across all of them.",
+    help="Chains within each document, or across all of them. The default is document, or "
+    "collection for stories.",
 )
 @click.option(
     "--threshold",
@@ -54,7 +54,7 @@ def resolve(
     inputs: tuple[Path, ...],
     model: Path | None,
     server: str | None,
-    scope: "Scope",
+    scope: "Scope | None",
     threshold: float | None,
     fields: dict[str, str],
     out: Path | None,
@@ -71,11 +71,13 @@ def resolve(
     \b
     evcoref resolve news/ --model model --scope collection --out resolved.jsonl
     evcoref resolve news/ --model model --scope collection --to events-csv --out events.csv
+    evcoref resolve news/ --model model --to stories-csv --out stories.csv
     echo "A bomb exploded. The blast killed two." | evcoref resolve - --model model --to chains
     """
     if (model is None) == (server is None):
         raise click.UsageError("give either --model DIR or --server HOST:PORT.")
     to = output_format(to, out)
+    scope = scope or default_scope(to)
     protect(inputs, out)
     if model and lies_in(out, [model]):
         raise click.UsageError(f"the output lies in the model folder {model}. Write it elsewhere.")

@@ -33,8 +33,12 @@ FORMATS = {
 WRITERS = {
     "jsonl": "jsonl.to_jsonl",
     "events": "event_list.to_events",
+    "main-events": "event_list.to_main_events",
+    "stories": "event_list.to_stories",
     "csv": "spreadsheet.to_mention_rows",
     "events-csv": "spreadsheet.to_event_rows",
+    "main-events-csv": "spreadsheet.to_main_event_rows",
+    "stories-csv": "spreadsheet.to_story_rows",
     "chains": "event_list.to_chains",
     "conll": "conll_writer.to_conll",
     "tbf": "tbf.to_tbf",

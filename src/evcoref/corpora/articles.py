@@ -69,12 +69,12 @@ def read(
 
 def is_result(file: Path, ids: Container[str]) -> bool:
     """Whether `file` is what an earlier run made of the documents `ids`. Such a file cannot be
-    input beside them: it lists events, or resolved documents that repeat one of those ids."""
+    input beside them: it lists events or stories, or resolved documents that repeat an id."""
     if file.suffix.lower() not in jsonl.SUFFIXES:
         return not file.stat().st_size
     repeats = False
     for place, data in jsonl.file_records(file):
-        if isinstance(data, dict) and "representative" in data and "text" not in data:
+        if isinstance(data, dict) and _is_event_or_story(data):
             return True
         if not isinstance(data, dict) or "mentions" not in data:
             return False
@@ -83,6 +83,10 @@ def is_result(file: Path, ids: Container[str]) -> bool:
             return False
         repeats |= document.id in ids
     return repeats or not file.stat().st_size
+
+
+def _is_event_or_story(data: dict[str, object]) -> bool:
+    return "text" not in data and ("representative" in data or {"articles", "events"} <= set(data))
 
 
 def _is_predicted(mention: Mention) -> bool:

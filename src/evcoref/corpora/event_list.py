@@ -1,11 +1,12 @@
-"""Documents written event by event: as JSONL, or as plain text for a person to read."""
+"""Documents written event by event or story by story: as JSONL, or as text for a person to read."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from evcoref.events import list_events
+from evcoref.events import list_events, list_stories
 from evcoref.schema.document import Document, Mention, Scope
 from evcoref.schema.events import Event
+from evcoref.schema.stories import Story
 
 _CONTEXT = 30
 
@@ -14,8 +15,24 @@ def events_in(documents: Iterable[Document], scope: Scope) -> Iterator[Event]:
     return (event for group in _groups(documents, scope) for event in list_events(group))
 
 
+def main_events_in(documents: Iterable[Document], scope: Scope) -> Iterator[Event]:
+    return (event for event in events_in(documents, scope) if event.main)
+
+
+def stories_in(documents: Iterable[Document], scope: Scope) -> Iterator[Story]:
+    return (story for group in _groups(documents, scope) for story in list_stories(group))
+
+
 def to_events(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
     return (event.model_dump_json() + "\n" for event in events_in(documents, scope))
+
+
+def to_main_events(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
+    return (event.model_dump_json() + "\n" for event in main_events_in(documents, scope))
+
+
+def to_stories(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
+    return (story.model_dump_json() + "\n" for story in stories_in(documents, scope))
 
 
 def to_chains(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:

@@ -1,10 +1,8 @@
 """An event: a chain of mentions, and what they say together."""
 
-from typing import Literal
-
 from pydantic import BaseModel, ConfigDict
 
-Status = Literal["happened", "planned", "hypothetical", "negated"]
+from evcoref.schema.document import Status
 
 
 class Source(BaseModel):
@@ -39,7 +37,7 @@ class Event(BaseModel):
 
     cluster: str
     label: str
-    """One line, cut from the text around `representative`."""
+    """One line, cut from the text around one of its mentions."""
     date: str | None
     """YYYY-MM-DD, YYYY-MM or YYYY. None where the text does not say."""
     status: Status | None

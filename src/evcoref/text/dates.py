@@ -8,7 +8,7 @@ from evcoref.schema.document import Document
 
 log = logging.getLogger(__name__)
 
-_LANGUAGES = ["en", "nl"]
+LANGUAGES = ["en", "nl"]
 _LONGEST_DATE = 100
 """In characters. A longer value is some other text, and slow to parse."""
 
@@ -23,7 +23,7 @@ def publication_date(document: Document) -> datetime.date | None:
         return None
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)
-    readings = _readings(str(value).strip()) if isinstance(value, str | int) else []
+    readings = possible_days(str(value).strip()) if isinstance(value, str | int) else []
     if len(readings) == 1:
         return readings[0]
     problem = f"may be {' or '.join(map(str, readings))}" if readings else "is not a whole date"
@@ -43,7 +43,7 @@ def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, float | datetime.date) and value != value)
 
 
-def _readings(text: str) -> list[datetime.date]:
+def possible_days(text: str) -> list[datetime.date]:
     """The days that the text can mean, whichever way its day, month and year are ordered."""
     import dateparser
 
@@ -55,7 +55,7 @@ def _readings(text: str) -> list[datetime.date]:
     for order in ("DMY", "MDY", "YMD"):
         # No relative dates: "yesterday" would depend on the day of the run.
         settings = {"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-        moment = dateparser.parse(text, formats, languages=_LANGUAGES, settings=settings)
+        moment = dateparser.parse(text, formats, languages=LANGUAGES, settings=settings)
         if moment is not None:
             days.add(moment.date())
     return sorted(days)

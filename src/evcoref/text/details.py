@@ -14,11 +14,11 @@ def _numbered(*lists: str, start: int = 0) -> dict[str, int]:
     return {word: n for words in lists for n, word in enumerate(words.split(), start)}
 
 
-_WEEKDAYS = _numbered(
+WEEKDAYS = _numbered(
     "monday tuesday wednesday thursday friday saturday sunday",
     "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag",
 )
-_MONTHS = _numbered(
+MONTHS = _numbered(
     "january february march april may june july august september october november december",
     "jan feb mar apr may jun jul aug sept oct nov dec",
     "januari februari maart april mei juni juli augustus september oktober november december",
@@ -30,7 +30,7 @@ _DAYS_FROM_PUBLICATION = {
     "tomorrow": 1,
 }
 # "One" and "een" are left out: they are seldom counts.
-_NUMBERS = _numbered(
+NUMBERS = _numbered(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty",
     "twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien zestien "
@@ -79,16 +79,16 @@ def detail_of(
 ) -> Detail | None:
     """What `word` says about who, where, when or how many. `is_name` says if it may be a name."""
     lower = word.lower()
-    if lower in _WEEKDAYS:
-        return Detail("weekdays", str(_WEEKDAYS[lower]))
+    if lower in WEEKDAYS:
+        return Detail("weekdays", str(WEEKDAYS[lower]))
     if lower in _DAYS_FROM_PUBLICATION and published:
         weekday = (published.weekday() + _DAYS_FROM_PUBLICATION[lower]) % 7
         return Detail("weekdays", str(weekday))
     # In English, "may" and "march" are months only with a capital.
-    if lower in _MONTHS and (language != "en" or word[0].isupper()):
-        return Detail("dates", f"month {_MONTHS[lower]}")
-    if lower in _NUMBERS:
-        return Detail("numbers", str(_NUMBERS[lower]))
+    if lower in MONTHS and (language != "en" or word[0].isupper()):
+        return Detail("dates", f"month {MONTHS[lower]}")
+    if lower in NUMBERS:
+        return Detail("numbers", str(NUMBERS[lower]))
     if lower in _ORDINALS:
         return Detail("numbers", str(_ORDINALS[lower]))
     if word[0].isdigit():
