@@ -13,6 +13,7 @@ import yaml
 
 from evcoref.serving.command import link_run_folder
 from evcoref.serving.environment import triton_folder
+from flows import feeding_run
 from flows.settings import Settings
 from tests.builders.project import ROOT
 
@@ -20,6 +21,7 @@ IMAGES = sorted((ROOT / "infra/images").iterdir())
 PROGRAMS = {
     ("evcoref",): "evcoref.cli",
     ("python", "-m", "flows.serve"): "flows.serve",
+    ("python", "-m", "flows.feeding"): "flows.feeding",
     ("python3", "infra/replica.py"): "infra.replica",
 }
 
@@ -142,3 +144,33 @@ def test_the_cluster_gets_no_password_no_root_and_no_open_port(manifests):
     assert {"podSelector": {}, "policyTypes": ["Ingress"]} in policies
     assert all(rule["from"] for policy in policies for rule in policy.get("ingress", ()))
     assert [pod["securityContext"]["runAsNonRoot"] for pod in pods(manifests)] == [True] * 3
+
+
+def test_compose_gives_the_feeder_the_store_and_the_registry(tool):
+    command = ["--env-file", os.devnull, "-f", "compose.yaml", "-f", "compose.store.yaml", "config"]
+    passwords = {"S3_PASSWORD": "s3", "PREFECT_PASSWORD": "prefect"}
+    assert "put a password" in tool("docker-compose", *command, **passwords).stderr
+    done = tool("docker-compose", *command, "--format=json", **passwords, POSTGRES_PASSWORD="own")
+    compose = json.loads(done.stdout)
+    feeder, postgres, worker = (compose["services"][n] for n in ("feeder", "postgres", "worker"))
+    settings = feeding_run.Settings(**yaml.safe_load(compose["configs"]["feeding"]["content"]))
+    assert settings.registry == worker["environment"]["EVCOREF_REGISTRY"]
+    assert feeder["environment"].pop("PGPASSWORD") == postgres["environment"]["POSTGRES_PASSWORD"]
+    assert feeder["environment"].items() <= worker["environment"].items()
+    assert [port["host_ip"] for port in postgres["ports"]] == ["127.0.0.1"]
+    assert parsed([feeder["command"]]) == 1
+
+
+def test_the_stores_manifests_fit_the_schemas_and_the_flow(tool, tmp_path):
+    (tmp_path / "all.yaml").write_text(tool("kubectl", "kustomize", "kubernetes/store").stdout)
+    manifests = list(yaml.safe_load_all((tmp_path / "all.yaml").read_text()))
+    done = tool("kubernetes-validate", "--strict", "-k", "1.34", tmp_path / "all.yaml")
+    assert done.stdout.count("passed") == len(manifests), done.stdout + done.stderr
+    [config] = of_kind(manifests, "ConfigMap")
+    settings = feeding_run.Settings(**yaml.safe_load(config["data"]["feeding.yaml"]))
+    [service] = of_kind(manifests, "Service")
+    assert (
+        f"@{service['metadata']['name']}:{service['spec']['ports'][0]['port']}/" in settings.store
+    )
+    assert parsed(pod["containers"][0].get("args", []) for pod in pods(manifests)) == 1
+    assert [pod["securityContext"]["runAsNonRoot"] for pod in pods(manifests)] == [True] * 2

@@ -70,11 +70,10 @@ def add(
     Each INPUT is as for `evcoref resolve`. An article with the id of a stored one corrects it. One
     that is at fault is named and set aside, the others are stored, and the exit code is 1.
     """
-    added = _open(location, model).add_files(
+    added = open_event_store(location, model).add_files(
         inputs, fields=fields, progress=lambda documents: counted(documents, "Adding")
     )
-    summary = f"{added.new:,} new, {added.corrected:,} corrected, {added.unchanged:,} unchanged."
-    click.echo(summary, err=True)
+    click.echo(added.summary, err=True)
     if added.set_aside:
         raise InputError(
             f"{len(added.set_aside):,} article(s) or file(s) were set aside, as named above."
@@ -85,9 +84,14 @@ def add(
 @_store_argument
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @_model_option
-def remove(location: str, ids: tuple[str, ...], model: Path | None) -> None:
+@click.option(
+    "--vacuum/--no-vacuum",
+    default=True,
+    help="Rewrite a SQLite file afterwards. Without that, fragments of the text may stay in it.",
+)
+def remove(location: str, ids: tuple[str, ...], model: Path | None, vacuum: bool) -> None:
     """Remove articles, with their text. An unknown ID is named, and the exit code is 1."""
-    removed = _open(location, model).remove(ids)
+    removed = open_event_store(location, model).remove(ids, vacuum=vacuum)
     click.echo(f"{removed:,} removed.", err=True)
     if unknown := len(set(ids)) - removed:
         raise InputError(f"{unknown:,} id(s) were not found, as named above.")
@@ -99,7 +103,7 @@ def remove(location: str, ids: tuple[str, ...], model: Path | None) -> None:
 @out_option
 def export(location: str, decisions: bool, out: Path | None) -> None:
     """Write the documents as JSONL, with a lasting event id as each mention's `cluster`."""
-    opened = _open(location, out=out)
+    opened = open_event_store(location, out=out)
     documents = opened.labels() if decisions else opened.documents()
     emit((document.to_json() + "\n" for document in documents), out)
 
@@ -109,7 +113,7 @@ def export(location: str, decisions: bool, out: Path | None) -> None:
 def events(location: str, ids: tuple[str, ...], out: Path | None, **conditions: Any) -> None:
     """List events, the most important first. Or say what has become of each ID."""
     _check_search(ids, conditions)
-    opened = _open(location, out=out)
+    opened = open_event_store(location, out=out)
     _emit_lines(map(opened.event, ids) if ids else opened.events(**conditions), out)
 
 
@@ -118,7 +122,7 @@ def events(location: str, ids: tuple[str, ...], out: Path | None, **conditions: 
 def stories(location: str, ids: tuple[str, ...], out: Path | None, **conditions: Any) -> None:
     """List stories, the most important first. Or say what has become of each ID."""
     _check_search(ids, conditions)
-    opened = _open(location, out=out)
+    opened = open_event_store(location, out=out)
     _emit_lines(map(opened.story, ids) if ids else opened.stories(**conditions), out)
 
 
@@ -129,7 +133,7 @@ def stories(location: str, ids: tuple[str, ...], out: Path | None, **conditions:
 @out_option
 def changes(location: str, after: int, limit: int | None, out: Path | None) -> None:
     """Write the change feed: what was created, updated, merged, split and removed."""
-    _emit_lines(_open(location, out=out).changes(after, limit=limit), out)
+    _emit_lines(open_event_store(location, out=out).changes(after, limit=limit), out)
 
 
 @store.command()
@@ -142,7 +146,7 @@ def link(location: str, first: str, second: str, model: Path | None) -> None:
 
     Name an event by its id, and a mention as DOCUMENT#MENTION.
     """
-    _open(location, model).link(first, second)
+    open_event_store(location, model).link(first, second)
 
 
 @store.command()
@@ -156,7 +160,7 @@ def separate(location: str, first: str, second: str | None, model: Path | None) 
     Name an event by its id, and a mention as DOCUMENT#MENTION. A mention alone is taken out of its
     event.
     """
-    _open(location, model).separate(first, second)
+    open_event_store(location, model).separate(first, second)
 
 
 @store.command()
@@ -165,10 +169,12 @@ def separate(location: str, first: str, second: str | None, model: Path | None) 
 @click.option("--dry-run", is_flag=True, help="Only count the merges, splits and other changes.")
 def upgrade(location: str, model: Path, dry_run: bool) -> None:
     """Move to another model, and carry the ids over. Run it again if it was interrupted."""
-    _emit_lines([_open(location).upgrade(model, dry_run=dry_run)], None)
+    _emit_lines([open_event_store(location).upgrade(model, dry_run=dry_run)], None)
 
 
-def _open(location: str, model: Path | None = None, out: Path | None = None) -> "EventStore":
+def open_event_store(
+    location: str, model: Path | None = None, out: Path | None = None
+) -> "EventStore":
     from evcoref.store.event_store import EventStore
 
     protect([Path(location).expanduser()], out)

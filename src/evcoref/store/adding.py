@@ -42,8 +42,6 @@ def add_articles(
                 added.corrected += stored is not None
                 added.new += stored is None
             relink(connection, model, changed)
-    if added.corrected:
-        database.erase_deleted()
     return added
 
 
@@ -61,7 +59,6 @@ def remove_articles(database: Database, model: Model, ids: Sequence[str], on_err
                 else:
                     on_error(InputError(f"the store has no article {name!r}. Check the id."))
             relink(connection, model, set(), shrunk)
-    database.erase_deleted()
     return removed
 
 

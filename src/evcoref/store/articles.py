@@ -4,6 +4,7 @@ import datetime
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, select
@@ -21,8 +22,7 @@ class Article:
     document: Document
     """As it was given."""
     published: datetime.date | None
-    mentions: tuple[Mention, ...]
-    """Resolved, with lasting ids."""
+    mentions_json: str
     last_mention: int
     boilerplate: frozenset[str]
 
@@ -33,10 +33,15 @@ class Article:
             row.group_number,
             Document.model_validate(json.loads(row.document)),
             datetime.date.fromisoformat(row.published) if row.published else None,
-            mentions_from_json(row.mentions),
+            row.mentions,
             row.last_mention,
             frozenset(json.loads(row.boilerplate)),
         )
+
+    @cached_property
+    def mentions(self) -> tuple[Mention, ...]:
+        """Resolved, with lasting ids."""
+        return mentions_from_json(self.mentions_json)
 
     @property
     def resolved(self) -> Document:

@@ -134,7 +134,10 @@ class _Sqlite(Database):
         event.listen(self._engine, "connect", _overwrite_deleted)
 
     def erase_deleted(self) -> None:
+        """`secure_delete` misses the stale copies that SQLite leaves when it moves rows between
+        pages. So the whole file is written again, and then its log is emptied."""
         with self._plain_errors(), self._turn(), self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
             is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
         if is_busy:
             log.warning("Deleted text stays on disk until the readers of %s close it.", self.name)

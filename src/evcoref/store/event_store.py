@@ -44,6 +44,16 @@ class EventStore:
         self.database.close()
 
     @property
+    def model_digest(self) -> str | None:
+        """The SHA-256 of the manifest of the store's bundle. None if there is no store yet."""
+        from evcoref.store.model import stored_digest
+
+        if not self.database.exists():
+            return None
+        with self.database.reading() as connection:
+            return stored_digest(connection)
+
+    @property
     def model(self) -> "Model":
         """It is loaded on first use."""
         from evcoref.store.model import Model, stored_folder
@@ -86,12 +96,20 @@ class EventStore:
             lambda report: progress(incoming.from_files(files, fields, report)), on_error
         )
 
-    def remove(self, ids: str | Iterable[str], *, on_error: OnError | None = None) -> int:
-        """Remove articles, and return how many. An unknown id is logged, or given to `on_error`."""
+    def remove(
+        self, ids: str | Iterable[str], *, vacuum: bool = True, on_error: OnError | None = None
+    ) -> int:
+        """Remove articles, and return how many. An unknown id is logged, or given to `on_error`.
+
+        `vacuum` then rewrites a SQLite file, so that no fragment of their text stays in it.
+        """
         from evcoref.store.adding import remove_articles
 
         names = [ids] if isinstance(ids, str) else list(map(str, ids))
-        return remove_articles(self.database, self.model, names, on_error or _log_fault)
+        removed = remove_articles(self.database, self.model, names, on_error or _log_fault)
+        if vacuum:
+            self.database.erase_deleted()
+        return removed
 
     def link(self, first: str, second: str) -> None:
         """Decide that two events or mentions are the same. A mention is `DOCUMENT#MENTION`."""

@@ -51,18 +51,19 @@ class Neighbourhood:
         self._read(changed)
         changed = changed | self._learn_boilerplate(changed)
         nearby = {other for number in changed for other in self._neighbours(number)}
+        shown = nearby | changed
+        grouped: list[Group] = []
         opened: set[int] = set()
         reached = set(changed)
         while True:
             opened |= members_of(self._connection, {self._articles[n].group for n in reached})
-            groups = [
-                group
-                for group in self._groups(sorted(opened | nearby))
-                if any(article.number in opened for article in group.articles)
-            ]
-            reached = {article.number for group in groups for article in group.articles} - opened
+            if not grouped or not opened <= shown:
+                shown |= opened
+                grouped = self._groups(sorted(shown))
+            due = [group for group in grouped if any(a.number in opened for a in group.articles)]
+            reached = {article.number for group in due for article in group.articles} - opened
             if not reached:
-                return groups
+                return due
 
     def _read(self, numbers: Iterable[int]) -> None:
         for article in read_articles(self._connection, set(numbers) - self._articles.keys()):

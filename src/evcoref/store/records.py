@@ -64,6 +64,13 @@ class Added(BaseModel):
     set_aside: list[str] = []
     """A message for each article or file that was at fault."""
 
+    def __add__(self, other: "Added") -> "Added":
+        return Added(**{name: value + getattr(other, name) for name, value in self})
+
+    @property
+    def summary(self) -> str:
+        return f"{self.new:,} new, {self.corrected:,} corrected, {self.unchanged:,} unchanged."
+
 
 class Upgraded(BaseModel):
     encoded: int

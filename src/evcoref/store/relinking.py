@@ -1,14 +1,14 @@
 """Linking again around a change, and carrying the ids over to the result."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import replace
+from collections.abc import Mapping, Sequence, Set
 from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from evcoref.events import events_and_stories
-from evcoref.schema.document import Mention
+from evcoref.schema.document import Document, Mention
 from evcoref.schema.events import Event
 from evcoref.schema.stories import Story
 from evcoref.store.articles import Article, members_of, mentions_to_json, update_article
@@ -36,26 +36,34 @@ def relink(
         link_group(group, model, read_decisions(connection, [a.number for a in group.articles]))
         for group in groups
     ]
-    before = [article for group in groups for article in group.articles]
-    after, event_ids = _with_lasting_ids(connection, before, linked)
-    new_groups = {g.number: [after[article.number] for article in g.articles] for g in groups}
-    for number, members in new_groups.items():
-        for article in members:
+    articles = [article for group in groups for article in group.articles]
+    renamed, event_ids = _with_lasting_ids(connection, articles, linked)
+    resolved: dict[int, list[Document]] = {group.number: [] for group in groups}
+    for group in groups:
+        for article in group.articles:
+            mentions, last_mention = renamed[article.number]
             update_article(
                 connection,
                 article.number,
-                group_number=number,
+                group_number=group.number,
                 linked_by=model.digest,
-                last_mention=article.last_mention,
-                mentions=mentions_to_json(article.mentions),
+                last_mention=last_mention,
+                mentions=mentions_to_json(mentions),
             )
-    _update_entries(connection, shrunk | {a.group for a in before}, new_groups, event_ids)
+            resolved[group.number].append(article.dated.replace(mentions=mentions))
+    old_groups = shrunk | {article.group for article in articles}
+    _update_entries(connection, old_groups, resolved, event_ids)
+
+
+class _Renamed(NamedTuple):
+    mentions: tuple[Mention, ...]
+    last_mention: int
 
 
 def _with_lasting_ids(
     connection: Connection, articles: Sequence[Article], linked: Sequence[LinkedGroup]
-) -> tuple[dict[int, Article], Succession]:
-    """The articles with their new mentions, which have taken over the old ones' ids and events."""
+) -> tuple[dict[int, _Renamed], Succession]:
+    """Each article's new mentions, which have taken over the old ones' ids and events."""
     mentions = {article: own for group in linked for article, own in group.mentions.items()}
     earlier: dict[MentionKey, Mention] = {
         (article.number, new): article.mentions[old]
@@ -68,17 +76,19 @@ def _with_lasting_ids(
     for number, chain in zip(succession.ids, chains, strict=True):
         for article, n in chain:
             mentions[article][n] = mentions[article][n].replace(cluster=id_of("event", number))
-    return {a.number: _with_mentions(a, mentions[a.number], earlier) for a in articles}, succession
+    return {
+        a.number: _with_mention_ids(a, mentions[a.number], earlier) for a in articles
+    }, succession
 
 
-def _with_mentions(
+def _with_mention_ids(
     article: Article, mentions: Sequence[Mention], earlier: Mapping[MentionKey, Mention]
-) -> Article:
+) -> _Renamed:
     """A detected mention keeps the id that it had, or else gets one that the article never used."""
     if article.document.mentions is not None:
-        return replace(article, mentions=tuple(mentions))
+        return _Renamed(tuple(mentions), article.last_mention)
     last, taken = article.last_mention, {mention.id for mention in article.mentions}
-    unused: Iterator[int] = (n for n in count(last + 1) if f"m{n}" not in taken)
+    unused = (n for n in count(last + 1) if f"m{n}" not in taken)
     named = []
     for n, mention in enumerate(mentions):
         if same := earlier.get((article.number, n)):
@@ -86,19 +96,18 @@ def _with_mentions(
         else:
             last = next(unused)
             named.append(mention.replace(id=f"m{last}"))
-    return replace(article, mentions=tuple(named), last_mention=last)
+    return _Renamed(tuple(named), last)
 
 
 def _update_entries(
     connection: Connection,
     old_groups: Set[int],
-    new_groups: Mapping[int, Sequence[Article]],
+    new_groups: Mapping[int, Sequence[Document]],
     event_ids: Succession,
 ) -> None:
     events: list[tuple[int, Event]] = []
     stories: list[tuple[int, Story]] = []
-    for group, members in new_groups.items():
-        documents = [article.dated.replace(mentions=article.mentions) for article in members]
+    for group, documents in new_groups.items():
         own_events, own_stories = events_and_stories(documents)
         events += [(group, event) for event in own_events]
         stories += [(group, story) for story in own_stories]
@@ -123,9 +132,9 @@ def _update_entries(
         return event.model_copy(update={"story": lasting[event.story]})
 
     languages = {
-        article.document.id: str(stated_language(article.document))
-        for members in new_groups.values()
-        for article in members
+        document.id: str(stated_language(document))
+        for documents in new_groups.values()
+        for document in documents
     }
     story_drafts = []
     for group, story in stories:

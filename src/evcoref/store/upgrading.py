@@ -53,6 +53,13 @@ def upgrade(database: Database, model: Model, dry_run: bool) -> Upgraded:
         return _summary(connection, encoded, start)
 
 
+def is_on(database: Database, digest: str) -> bool:
+    """Whether the store has that model, and no upgrade to it is left to finish."""
+    with database.reading() as connection:
+        stale = select(articles.c.number).where(articles.c.linked_by != digest).limit(1)
+        return stored_digest(connection) == digest and not connection.execute(stale).first()
+
+
 def _unencoded(model: Model) -> Select:
     own = (encodings.c.article == articles.c.number) & (encodings.c.model == model.digest)
     return select(articles).where(~select(encodings.c.article).where(own).exists())

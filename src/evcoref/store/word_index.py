@@ -14,7 +14,10 @@ from evcoref.encoder.encoding import EncodedDocument
 from evcoref.store.tables import postings, term_of
 from evcoref.text.words import Idf, lemmas
 
-NEIGHBOURS = 8
+_NEIGHBOURS = 8
+"""Rebuilding their features is much of what a store adds to the time of encoding."""
+_SHARE_OF_BEST = 0.4
+"""A neighbour is at least this similar, relative to the nearest."""
 _QUERY_TERMS = 32
 """An article's neighbours are found by this many of its weightiest words."""
 _POSTINGS = 128
@@ -62,7 +65,9 @@ def neighbours(connection: Connection, article: int, terms: Mapping[int, float])
         for other, other_weight in connection.execute(_LATEST, {"term": term, "count": _POSTINGS}):
             similarity[other] += weight * other_weight
     similarity.pop(article, None)
-    return sorted(similarity, key=lambda other: (-similarity[other], other))[:NEIGHBOURS]
+    least = _SHARE_OF_BEST * max(similarity.values(), default=0)
+    near = [other for other in similarity if similarity[other] >= least]
+    return sorted(near, key=lambda other: (-similarity[other], other))[:_NEIGHBOURS]
 
 
 def with_same_edge(connection: Connection, encoded: EncodedDocument) -> set[int]:
