@@ -68,7 +68,7 @@ services:
       EVCOREF_REPOSITORY: /models
     configs:
       - {source: retraining, target: /etc/evcoref/retraining.yaml}
-    # The key for loading models is in /models, where Triton makes it.
+    # Triton's socket for loading models is in /models.
     volumes: [worker:/state, models:/models]
     depends_on:
       s3: {condition: service_healthy}

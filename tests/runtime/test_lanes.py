@@ -20,6 +20,17 @@ def on_cores(bundle, cores, precision="int8"):
     return Resolver.load(bundle, backend=backend)
 
 
+def test_a_thread_with_many_calls_does_not_hold_up_another():
+    lanes, go, ran = Lanes(1), Event(), []
+    lanes.submit(lambda _: go.wait(30))
+    many = [lanes.submit(lambda _, n=n: ran.append(n)) for n in range(4)]
+    with ThreadPoolExecutor(1) as other:
+        other.submit(lanes.submit, lambda _: ran.append("other"))
+    go.set()
+    many[-1].result(30)
+    assert ran == [0, "other", 1, 2, 3]
+
+
 def test_a_lone_call_gets_every_core_and_many_calls_get_one_each():
     lanes, go, both = Lanes(2), Event(), Barrier(2, timeout=30)
 

@@ -1,5 +1,6 @@
 """Restarts, crashes and long requests on a real server, while other clients call it."""
 
+import json
 import shutil
 import signal
 import subprocess
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from threading import Event
 from time import sleep
 
+import numpy as np
 import pytest
 import tritonclient.grpc as grpc
 
@@ -49,7 +51,7 @@ def clients(address, count):
     done, answers = Event(), [0] * count
 
     def call(number):
-        with Client(address, retries=20) as client:  # A busy machine is slow to start a server.
+        with Client(address) as client:
             while not done.wait(0.02):
                 assert client.resolve(TEXT)[0].text == TEXT
                 answers[number] += 1
@@ -79,6 +81,41 @@ def wait_until_busy(processes):
         sleep(0.05)
 
 
+def assert_work_stops(stubs):
+    """Long before its end, which is minutes away."""
+    abandoned, before = cpu_seconds(stubs), 0
+    while (now := cpu_seconds(stubs)) > before:
+        assert now < abandoned + 10
+        before = now
+        sleep(1)
+
+
+@contextmanager
+def abandoned_by_a_plain_client(address, collection, stubs):
+    """The server works on `collection` throughout the block. Then its client hangs up."""
+    row = json.dumps({"documents": collection, "scope": "collection"}).encode()
+    tensor = grpc.InferInput("REQUEST", [1, 1], "BYTES")
+    tensor.set_data_from_numpy(np.array([[row]], dtype=object))
+    outcomes = []
+    with grpc.InferenceServerClient(address) as plain:
+        plain.async_infer("evcoref", [tensor], lambda result, error: outcomes.append(error))
+        wait_until_busy(stubs)
+        yield
+        assert outcomes == []
+
+
+def test_by_default_small_requests_pass_a_collection_and_an_abandoned_one_stops(
+    start, bundle, collection
+):
+    with start("--model", bundle) as command, Client(command.address, 60, retries=0) as client:
+        stubs = command.processes("stub")
+        alone = client.resolve(TEXT)
+        with abandoned_by_a_plain_client(command.address, collection, stubs):
+            assert [client.resolve(TEXT) for _ in range(10)] == [alone] * 10
+        assert_work_stops(stubs)
+        assert len(client.resolve(collection[:100], "collection")) == 100
+
+
 def test_a_restart_under_four_clients_fails_no_call(start, bundle):
     with ExitStack() as servers:
         first = servers.enter_context(start("--model", bundle))
@@ -95,7 +132,7 @@ def test_a_request_that_kills_the_model_is_not_run_again_and_others_only_wait(
 ):
     with (
         start("--model", bundle) as command,
-        Client(command.address, 120, retries=20) as client,
+        Client(command.address, 120) as client,
         ThreadPoolExecutor() as pool,
     ):
         (stub,) = command.processes("stub")
@@ -143,12 +180,7 @@ def test_after_a_promotion_a_small_request_passes_a_collection_on_the_second_ins
             assert [other.resolve(TEXT)[0].text for _ in range(10)] == [TEXT] * 10
             assert not large.done()
         assert isinstance(large.exception(), ServerError)
-    # Its client has gone, so the work stops long before its end.
-    abandoned, before = cpu_seconds(stubs), 0
-    while (now := cpu_seconds(stubs)) > before:
-        assert now < abandoned + 10
-        before = now
-        sleep(1)
+    assert_work_stops(stubs)
 
 
 def test_a_collection_of_a_few_articles_avoids_the_ensemble_that_cannot_drop_it(site, collection):

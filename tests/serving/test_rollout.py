@@ -16,6 +16,7 @@ from tritonclient.utils import InferenceServerException
 from evcoref import Client, Document, Resolver
 from evcoref.errors import BundleError, ConfigError, ServerError
 from evcoref.runtime.bundle.manifest import read_manifest, write_manifest
+from evcoref.serving.keys import UNSENDABLE_KEY
 from evcoref.serving.repository import write_repository
 from evcoref.serving.rollout import Rollout
 from evcoref.serving.server import serve
@@ -173,12 +174,11 @@ def test_a_bundle_that_fails_leaves_nothing_and_the_server_ready(
 
 
 def test_steps_that_would_harm_the_live_version_are_refused(rollout, command, bundles, tmp_path):
-    key = (rollout.repository / ".key").read_text()
     for step, cause in [
         (lambda: rollout.discard(1), "version 1 is live"),
         (lambda: rollout.stage(bundles[2], 1), "live as another bundle"),
         (lambda: rollout.activate(9), "Stage it first"),
-        (lambda: Rollout(command.address, tmp_path, key).discard(2), "does not read"),
+        (lambda: Rollout(command.address, tmp_path).discard(2), "Give the folder that it has"),
         (lambda: Rollout(command.address, rollout.repository, "x" * 16).activate(2), "refused the"),
     ]:
         with pytest.raises(ServerError, match=cause):
@@ -188,16 +188,24 @@ def test_steps_that_would_harm_the_live_version_are_refused(rollout, command, bu
     assert rollout.live() == 1
 
 
-def test_the_keys_file_is_private_and_the_key_is_only_for_loading_models(command, folder):
-    key = (folder / ".key").read_text()
-    assert (folder / ".key").stat().st_mode & 0o077 == 0
-    assert "shows its key for loading models to `ps`" in command.said
+def test_only_the_servers_user_can_load_models_and_ps_shows_no_key(command, folder):
+    assert (folder / ".control").is_socket()
+    assert (folder / ".control").stat().st_mode & 0o077 == 0
+    listening = [c.laddr.port for c in command.triton.net_connections() if c.status == "LISTEN"]
+    assert listening == [int(command.address.split(":")[1])]
+    shown = {word.partition(":key=")[2] for word in command.triton.cmdline() if ":key=" in word}
+    assert shown == {UNSENDABLE_KEY}
     with grpc.InferenceServerClient(command.address) as plain:
-        headers = {"triton-grpc-protocol-key": key}
-        plain.get_model_repository_index(headers)
-        for call in (plain.get_model_repository_index, lambda: plain.get_log_settings(headers)):
-            with pytest.raises(InferenceServerException, match="restricted"):
-                call()
+        with pytest.raises(InferenceServerException, match="restricted"):
+            plain.unload_model("evcoref")
+        with pytest.raises(InferenceServerException, match="RESOURCE_EXHAUSTED"):
+            plain.unload_model("evcoref", {"triton-grpc-protocol-key": UNSENDABLE_KEY})
+
+
+def test_a_second_server_cannot_take_over_the_repository(rollout, folder):
+    with pytest.raises(ConfigError, match="another server is reading"), serve(repository=folder):
+        pass
+    rollout.activate(2)
 
 
 @pytest.mark.parametrize(
@@ -238,7 +246,8 @@ def test_a_staged_version_that_died_is_loaded_again_before_it_gets_traffic(
 
 
 def test_a_new_server_starts_with_the_version_last_activated(rollout, folder, bundles, tmp_path):
-    copy = shutil.copytree(folder, tmp_path / "moved")
+    copy = tmp_path / "moved"
+    subprocess.run(["cp", "-a", folder, copy], check=True)  # With a socket that nobody answers.
     with serve(bundles[2], repository=copy, instances=2) as server:
         assert Rollout(server.address, copy).live() == 1
         with grpc.InferenceServerClient(server.address) as plain:

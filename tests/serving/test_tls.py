@@ -5,14 +5,17 @@ import ipaddress
 
 import click
 import pytest
+import tritonclient.grpc as grpc
 from click.testing import CliRunner
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from tritonclient.utils import InferenceServerException
 
 from evcoref import Client
 from evcoref.cli.connection import connection_options
 from evcoref.errors import ConfigError, ServerError
+from evcoref.serving.connection import connection_options as grpc_options
 from evcoref.serving.rollout import Rollout
 from evcoref.serving.server import serve
 from evcoref.serving.tls import Tls
@@ -68,10 +71,22 @@ def test_mutual_tls_admits_only_known_clients(start, bundle, pem, tmp_path):
         arguments = map(str, [command.address, *options("client", "server")])
         assert CliRunner().invoke(version, list(arguments)).stdout == "0\n"
         trusted = pem["server"][0]
-        Rollout(command.address, tmp_path, KEY, Tls(trusted, *pem["client"])).discard(1)
+        known = Tls(trusted, *pem["client"])
+        rollout = Rollout(command.address, tmp_path, KEY, known)
+        rollout.stage(bundle, 1)
+        rollout.activate(1)
+        rollout.discard(0)
+        assert rollout.live() == 1
+        with pytest.raises(ServerError, match="does not read"):
+            Rollout(command.address, tmp_path / "other", KEY, known).discard(2)
         for tls in (Tls(trusted), Tls(trusted, *pem["stranger"])):
             assert_turned_away(command.address, tls)
-    assert not (tmp_path / ".key").exists()
+        with (
+            grpc.InferenceServerClient(**grpc_options(command.address, known)) as plain,
+            pytest.raises(InferenceServerException, match="restricted"),
+        ):
+            plain.get_log_settings({"triton-grpc-protocol-key": KEY})  # It is only for models.
+    assert "shows its key for loading models to `ps`" in command.said
 
 
 def test_unusable_files_are_named_before_any_connection(pem, tmp_path):

@@ -56,8 +56,8 @@ def serve(
 ) -> None:
     """Serve a model over gRPC with NVIDIA Triton, until interrupted.
 
-    The first run installs Triton under ~/.cache/evcoref, or under $EVCOREF_CACHE. A rollout needs
-    the key in $EVCOREF_SERVER_KEY or, if that is not set, the one made in the repository's `.key`.
+    The first run installs Triton under ~/.cache/evcoref, or under $EVCOREF_CACHE. A rollout from
+    another machine or user needs the same $EVCOREF_SERVER_KEY as the server.
     """
     if model is None and options["repository"] is None:
         raise click.UsageError("give --model DIR, --repository DIR or both.")

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
-from threading import Lock, Thread
+from threading import Lock, Thread, get_ident
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -23,7 +23,10 @@ def lane_count(cores: int) -> int:
 
 
 class Lanes:
-    """Runs calls in threads, in the order they were submitted, and shares the cores among them.
+    """Runs calls in threads, and shares the cores among them.
+
+    The threads that submit calls take turns, so one with many does not hold up another. Each
+    thread's own calls start in order.
 
     No thread outlives its work, so a fork loses none. A `ThreadPoolExecutor` would also refuse all
     work once the program's main thread has ended.
@@ -31,7 +34,8 @@ class Lanes:
 
     def __init__(self, cores: int) -> None:
         self.cores, self.count = cores, lane_count(cores)
-        self._waiting: deque[tuple[Future, Callable[[int], Any]]] = deque()
+        self._waiting: dict[int, deque[tuple[Future, Callable[[int], Any]]]] = {}
+        """By the thread that submitted them. The first has the next turn."""
         self._running: list[int] = []
         """How many threads each running call uses."""
         self._lock = Lock()
@@ -40,22 +44,30 @@ class Lanes:
         """`work` is told how many threads it may use."""
         future: Future[Item] = Future()
         with self._lock:
-            self._waiting.append((future, work))
+            self._waiting.setdefault(get_ident(), deque()).append((future, work))
             self._fill()
         return future
 
     def _next(self) -> _Call | None:
         """Take the next waiting call, if there are cores for it."""
         while self._waiting:
-            crowded = 2 * (len(self._waiting) + len(self._running)) > self.count
+            calls = sum(map(len, self._waiting.values())) + len(self._running)
+            crowded = 2 * calls > self.count
             threads = 1 if crowded else self.cores
             if sum(self._running) + threads > self.cores or len(self._running) == self.count:
                 break
-            future, work = self._waiting.popleft()
+            future, work = self._take_turn()
             if future.set_running_or_notify_cancel():
                 self._running.append(threads)
                 return future, work, threads
         return None
+
+    def _take_turn(self) -> tuple[Future, Callable[[int], Any]]:
+        submitter = next(iter(self._waiting))
+        own = self._waiting.pop(submitter)
+        if len(own) > 1:
+            self._waiting[submitter] = own
+        return own.popleft()
 
     def _fill(self) -> None:
         while call := self._next():

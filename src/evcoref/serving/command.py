@@ -11,6 +11,7 @@ from pathlib import Path
 
 import evcoref
 from evcoref.errors import ServerError
+from evcoref.serving.control_socket import SOCKET
 from evcoref.serving.environment import LINKS, PYTHON, STUB, clean_variables, triton_folder
 from evcoref.serving.keys import HEADER, UNSENDABLE_KEY
 from evcoref.serving.tls import Tls
@@ -58,8 +59,9 @@ class Settings:
     grpc_port: int
     metrics_port: int | None
     tls: Tls | None
+    takes_rollouts: bool
     key: str | None = field(repr=False)
-    """For loading models. Without one, nobody can."""
+    """For loading models over gRPC. Without one, only the repository's socket can."""
 
 
 def triton_command(
@@ -79,7 +81,7 @@ def triton_command(
         "--backend-directory=backends",
         f"--backend-config=python,shm-region-prefix-name={shared_memory_prefix}",
         "--disable-auto-complete-config",
-        *_control_arguments(settings.key, models),
+        *_control_arguments(settings, models),
         "--strict-readiness=false",  # Or a new version that fails to load would stop the traffic.
         f"--exit-timeout-secs={STOP_SECONDS}",
         f"--grpc-address={host}",
@@ -87,7 +89,6 @@ def triton_command(
         "--reuse-grpc-port=false",
         "--grpc-infer-allocation-pool-size=0",  # Pooled requests would keep their buffers too.
         *_tls_arguments(settings.tls),
-        "--allow-http=false",
         "--allow-sagemaker=false",
         "--allow-vertex-ai=false",
         "--allow-gpu-metrics=false",
@@ -95,16 +96,19 @@ def triton_command(
     ]
 
 
-def _control_arguments(key: str | None, models: Sequence[str]) -> list[str]:
+def _control_arguments(settings: Settings, models: Sequence[str]) -> list[str]:
     """Who may do more than infer. A load can bring its own code, and the others reach memory."""
-    if key is None:
-        everything = "model-repository,shared-memory,trace,logging"
-        return ["--model-control-mode=none", f"{_RESTRICT}{everything}:{HEADER}={UNSENDABLE_KEY}"]
+    restrictions = [
+        f"{_RESTRICT}model-repository:{HEADER}={settings.key or UNSENDABLE_KEY}",
+        f"{_RESTRICT}shared-memory,trace,logging:{HEADER}={UNSENDABLE_KEY}",
+    ]
+    if not settings.takes_rollouts:
+        return [*restrictions, "--model-control-mode=none", "--allow-http=false"]
     return [
+        *restrictions,
         "--model-control-mode=explicit",
         *(f"--load-model={model}" for model in models),
-        f"{_RESTRICT}model-repository:{HEADER}={key}",
-        f"{_RESTRICT}shared-memory,trace,logging:{HEADER}={UNSENDABLE_KEY}",
+        f"--http-address=unix:{MODELS}/{SOCKET}",
     ]
 
 

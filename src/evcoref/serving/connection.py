@@ -105,7 +105,7 @@ def explain(
         case "UNAVAILABLE" if "protocol is restricted" in cause:
             return ServerError(
                 f"{server} refused the key for loading models. Give both the same key in "
-                "EVCOREF_SERVER_KEY. A server without --repository takes none."
+                "EVCOREF_SERVER_KEY, or give neither one. A server without --repository takes none."
             )
         case "UNAVAILABLE":
             return ServerError(

@@ -1,13 +1,17 @@
-"""Triton's calls that load and unload models."""
+"""Triton's calls that load and unload models: on the repository's socket, or by gRPC with a key."""
 
 import time
+from pathlib import Path
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
 from tritonclient.grpc import InferenceServerClient
 from tritonclient.utils import InferenceServerException
 
 from evcoref.errors import ServerError
+from evcoref.serving import control_socket
 from evcoref.serving.connection import is_unknown_model, status_of
+from evcoref.serving.control_socket import Refused
 from evcoref.serving.keys import HEADER
 from evcoref.serving.protocol import MODEL
 
@@ -15,11 +19,46 @@ _SECONDS = 600
 """How long to wait for a model to load, or to finish its requests and unload."""
 
 
-class Control:
-    def __init__(self, triton: InferenceServerClient, key: str | None) -> None:
+class _OnSocket:
+    def __init__(self, repository: Path) -> None:
+        self._repository = repository
+
+    def load(self, model: str) -> None:
+        control_socket.post(self._repository, f"models/{model}/load", _SECONDS)
+
+    def unload(self, model: str) -> None:
+        control_socket.post(self._repository, f"models/{model}/unload", _SECONDS)
+
+    def index(self) -> list[dict[str, str]]:
+        return control_socket.post(self._repository, "index", _SECONDS)
+
+
+class _WithKey:
+    def __init__(self, triton: InferenceServerClient, key: str) -> None:
         self._triton = triton
-        headers = {f"triton-grpc-protocol-{HEADER}": key} if key else None
+        headers = {f"triton-grpc-protocol-{HEADER}": key}
         self._options: dict[str, Any] = {"headers": headers, "client_timeout": _SECONDS}
+
+    def load(self, model: str) -> None:
+        try:
+            self._triton.load_model(model, **self._options)
+        except InferenceServerException as error:
+            if status_of(error) in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
+                raise
+            raise Refused(error.message()) from None
+
+    def unload(self, model: str) -> None:
+        self._triton.unload_model(model, **self._options)
+
+    def index(self) -> list[dict[str, str]]:
+        index = self._triton.get_model_repository_index(**self._options)
+        return list(map(MessageToDict, index.models))
+
+
+class Control:
+    def __init__(self, triton: InferenceServerClient, repository: Path, key: str | None) -> None:
+        self._triton = triton
+        self._models = _WithKey(triton, key) if key else _OnSocket(repository)
 
     def live(self) -> int | None:
         """The version that answers calls to `evcoref`, if there is one."""
@@ -34,16 +73,14 @@ class Control:
     def load(self, model: str) -> None:
         self.wait_while(model)
         try:
-            self._triton.load_model(model, **self._options)
-        except InferenceServerException as error:
-            if status_of(error) in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
-                raise
-            cause = error.message().partition("\n")[0]  # The rest is a traceback.
+            self._models.load(model)
+        except Refused as error:
+            cause = str(error).partition("\n")[0]  # The rest is a traceback.
             raise ServerError(f"Triton could not load {model}: {cause}") from None
 
     def unload(self, model: str, wait: bool) -> None:
         self.wait_while(model)
-        self._triton.unload_model(model, **self._options)
+        self._models.unload(model)
         if wait:
             self.wait_while(model, "UNLOADING")
 
@@ -54,8 +91,9 @@ class Control:
         """
         deadline = time.monotonic() + _SECONDS
         while any(
-            (found.name, found.state) == (model, state) and version in (None, int(found.version))
-            for found in self._triton.get_model_repository_index(**self._options).models
+            (found["name"], found.get("state")) == (model, state)
+            and version in (None, int(found["version"]))
+            for found in self._models.index()
         ):
             if time.monotonic() > deadline:
                 raise ServerError(f"Triton is still {state.lower()} {model} after {_SECONDS} s.")

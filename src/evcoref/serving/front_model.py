@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +31,32 @@ from evcoref.serving.protocol import (
 from evcoref.serving.repository import BUNDLE
 from evcoref.serving.warm_up import warm_up
 
+_SHORT_BYTES = 10_000
+"""A long article. Other requests may have to wait for one of up to this size."""
 _SMALL_BYTES = 50_000
 """Requests up to this size are worked on side by side. Larger ones would take too much memory."""
 
-_current_request: ContextVar[Any] = ContextVar("request", default=None)
+_current_sender: ContextVar[Any] = ContextVar("sender", default=None)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A request, copied out of Triton's shared memory so that it can outlast `execute`."""
+
+    id: str
+    rows: list[bytes]
+    sender: Any
+
+    @classmethod
+    def of(cls, request: Any) -> "_Job":
+        rows = triton.get_input_tensor_by_name(request, REQUEST).as_numpy().ravel()
+        return cls(request.request_id(), list(rows), request.get_response_sender())
+
+    @property
+    def size(self) -> int:
+        """Its bytes, as a measure of its work. One past the limit is refused, so has none."""
+        size = sum(map(len, self.rows))
+        return 0 if size > LIMITS["bytes"] else size
 
 
 class _Cancellable(Backend):
@@ -54,7 +77,7 @@ class _Cancellable(Backend):
 
 
 def _stop_if_cancelled() -> None:
-    if (request := _current_request.get()) and request.is_cancelled():
+    if (sender := _current_sender.get()) and sender.is_cancelled():
         raise Cancelled
 
 
@@ -74,34 +97,50 @@ class TritonPythonModel:
         )
         self._resolver = Resolver.load(folder, backend=_Cancellable(backend))
         # Two for each lane, so that one has a call ready while the other is busy in Python.
-        self._pool = ThreadPoolExecutor(2 * lane_count(cores) if local else 1)
+        threads = 2 * lane_count(cores) if local else 1
+        self._pool = ThreadPoolExecutor(threads)
+        # Several processes do not, or Triton could not tell which of them is free.
+        self._works_in_background = local and instances == 1
+        self._small_background = ThreadPoolExecutor(threads)
+        self._large_background = ThreadPoolExecutor(1)
         if local:  # Triton lets no model call another while it loads.
             warm_up(self._resolver, backend, manifest)
 
     def execute(self, requests: Sequence[Any]) -> list[None]:
-        """Answer each request of a dynamic batch as soon as it is done, the shortest first.
+        """Answer each request of a dynamic batch as soon as it is done.
 
         They share no call to a graph: int8 scales are set per call, so they would change each
-        other's results.
+        other's results. Triton sends no further batch until this returns, so long requests are
+        answered from the background.
         """
-        ordered = sorted(requests, key=_size)
-        small = [request for request in ordered if _size(request) <= _SMALL_BYTES]
+        jobs = []
+        for job in map(_Job.of, requests):
+            if not self._works_in_background or job.size <= _SHORT_BYTES:
+                jobs.append(job)
+            elif job.size <= _SMALL_BYTES:
+                self._small_background.submit(self._serve, job)
+            else:
+                self._large_background.submit(self._serve, job)
+        self._serve_all(jobs)
+        return [None] * len(requests)
+
+    def _serve_all(self, jobs: Sequence[_Job]) -> None:
+        ordered = sorted(jobs, key=lambda job: job.size)
+        small = [job for job in ordered if job.size <= _SMALL_BYTES]
         parallel = small if len(small) > 1 else []
         # The shortest quarter goes first. The rest go longest first, so that they end together.
         shortest = len(parallel) // 4 + 1
         list(self._pool.map(self._serve, [*parallel[:shortest], *reversed(parallel[shortest:])]))
-        for request in ordered[len(parallel) :]:
-            self._serve(request)
-        return [None] * len(requests)
+        for job in ordered[len(parallel) :]:
+            self._serve(job)
 
-    def _serve(self, request: Any) -> None:
-        request.get_response_sender().send(
-            respond(request, self._answer), triton.TRITONSERVER_RESPONSE_COMPLETE_FINAL
-        )
+    def _serve(self, job: _Job) -> None:
+        response = respond(job, self._answer)
+        job.sender.send(response, triton.TRITONSERVER_RESPONSE_COMPLETE_FINAL)
 
-    def _answer(self, request: Any) -> Arrays:
-        with _working_on(request):
-            answers = [[self._resolve(row)] for row in read_request(_rows(request))]
+    def _answer(self, job: _Job) -> Arrays:
+        with _working_on(job):
+            answers = [[self._resolve(row)] for row in read_request(job.rows)]
         return {RESPONSE: np.array(answers, dtype=object)}
 
     def _resolve(self, row: Request) -> bytes:
@@ -113,22 +152,12 @@ class TritonPythonModel:
 
 
 @contextmanager
-def _working_on(request: Any) -> Iterator[None]:
+def _working_on(job: _Job) -> Iterator[None]:
     """Let the request be cancelled, and be blamed if this process dies."""
-    _current_request.set(request)
+    _current_sender.set(job.sender)
     try:
         _stop_if_cancelled()
-        with crashes.noted(request.request_id(), _rows(request)):
+        with crashes.noted(job.id, job.rows):
             yield
     finally:
-        _current_request.set(None)  # Or the request's shared memory is held.
-
-
-def _rows(request: Any) -> list[bytes]:
-    return list(triton.get_input_tensor_by_name(request, REQUEST).as_numpy().ravel())
-
-
-def _size(request: Any) -> int:
-    """The request's bytes, as a measure of its work. One past the limit is refused, so has none."""
-    size = sum(map(len, _rows(request)))
-    return 0 if size > LIMITS["bytes"] else size
+        _current_sender.set(None)  # Or Triton would count the request as open.

@@ -14,7 +14,8 @@ from evcoref.serving import repository as files
 from evcoref.serving.client import Client
 from evcoref.serving.connection import connection_options, explain
 from evcoref.serving.control import Control
-from evcoref.serving.keys import find_key
+from evcoref.serving.control_socket import SOCKET, Refused, Unreachable
+from evcoref.serving.keys import VARIABLE, find_key
 from evcoref.serving.protocol import MODEL
 from evcoref.serving.tls import Tls
 
@@ -33,7 +34,7 @@ class Rollout:
         gpu: files.Gpu | None = None,
         instances: int | None = None,
     ) -> None:
-        """`key` is by default $EVCOREF_SERVER_KEY, or the one that `serve` left in `repository`."""
+        """`key` is by default $EVCOREF_SERVER_KEY. The server's own user and machine need none."""
         self.address, self.repository = address, Path(repository).expanduser()
         self._key, self._tls, self._gpu, self._instances = key, tls, gpu, instances
         self._options = connection_options(address, tls)
@@ -149,6 +150,14 @@ class Rollout:
     def _connected(self) -> Iterator[Control]:
         try:
             with InferenceServerClient(**self._options) as triton:
-                yield Control(triton, find_key(self.repository, self._key))
+                yield Control(triton, self.repository, find_key(self._key))
         except InferenceServerException as error:
             raise ServerError(str(explain(error, self.address))) from None
+        except Refused as error:
+            raise ServerError(f"the server at {self.address} failed: {error}") from None
+        except Unreachable as error:
+            raise ServerError(
+                f"cannot reach the server through {self.repository / SOCKET} ({error}). Give the "
+                "folder that it has as --repository, and run as its user on its machine. From "
+                f"elsewhere, give both the same key in {VARIABLE}."
+            ) from None

@@ -9,8 +9,9 @@ from pathlib import Path
 from evcoref.errors import ConfigError
 from evcoref.scratch import temporary_folder
 from evcoref.serving.command import MODELS, Settings
+from evcoref.serving.control_socket import make_room
 from evcoref.serving.environment import prepare
-from evcoref.serving.keys import find_key, make_key
+from evcoref.serving.keys import find_key
 from evcoref.serving.ports import free_ports, is_loopback
 from evcoref.serving.repository import (
     changing,
@@ -44,8 +45,9 @@ def serve(
 ) -> Iterator[Server]:
     """Enter when the server is ready, and stop it on leaving. Port 0 is any free port.
 
-    A `repository` lasts, and a `Rollout` with `key` changes its live version. If it has none yet,
-    `bundle` becomes version 0. A `bundle` alone is version 1 for as long as the server runs.
+    A `repository` lasts, and a `Rollout` changes its live version. If it has none yet, `bundle`
+    becomes version 0. A `bundle` alone is version 1 for as long as the server runs. Only a rollout
+    from another machine or user needs a `key`.
     """
     if bundle is None and repository is None:
         raise ConfigError("there is nothing to serve. Give a model, a repository or both.")
@@ -57,14 +59,17 @@ def serve(
     if bundle:
         check_bundle(bundle)
     free_ports(host, grpc_port, metrics_port)  # Mistakes show before a long first setup.
-    key = _open_repository(repository, bundle, key, instances) if repository else None
+    key = find_key(key) if repository else None
+    if repository:
+        _open_repository(repository, bundle, instances)
     environment = prepare()
     with temporary_folder() as folder:
         if repository:
             (folder / MODELS).symlink_to(repository)
         elif bundle:
             write_repository(bundle, folder / MODELS, instances=instances)
-        settings = Settings(host, *free_ports(host, grpc_port, metrics_port), tls, key)
+        ports = free_ports(host, grpc_port, metrics_port)
+        settings = Settings(host, *ports, tls, takes_rollouts=bool(repository), key=key)
         _warn_about(settings)
         log.info("Starting Triton.")
         with closing(Server(folder, environment, settings)) as server:
@@ -72,11 +77,10 @@ def serve(
             yield server
 
 
-def _open_repository(
-    repository: Path, first: Path | None, key: str | None, instances: int | None
-) -> str:
-    """Make the repository ready for a server to start on. Returns the key for loading models."""
+def _open_repository(repository: Path, first: Path | None, instances: int | None) -> None:
+    """Make the repository ready for a server to start on."""
     with changing(repository):
+        make_room(repository)
         set_instances(repository, instances)
         if (live := read_live(repository)) is not None:
             log.info("Version %d is live in %s.", live, repository)
@@ -85,7 +89,6 @@ def _open_repository(
             write_live(repository, 0)
         else:
             log.info("No version is live in %s. Calls fail until one is rolled out.", repository)
-        return find_key(repository, key) or make_key(repository)
 
 
 def _warn_about(settings: Settings) -> None:
@@ -98,7 +101,7 @@ def _warn_about(settings: Settings) -> None:
     if settings.key:
         log.warning(
             "Triton shows its key for loading models to `ps`. If others log in on this machine, "
-            "mount /proc with hidepid, or serve without --repository."
+            "mount /proc with hidepid, or set no key: rollouts by this user need none."
         )
     if not settings.tls and not is_loopback(settings.host):
         log.warning("Without TLS, documents and keys cross the network unencrypted.")

@@ -12,6 +12,7 @@ from evcoref.errors import ServerError
 from evcoref.scratch import remove_abandoned, scratch_prefix
 from evcoref.serving import crashes
 from evcoref.serving.command import MODELS, Settings, link_run_folder, triton_command
+from evcoref.serving.control_socket import OWNER_ONLY, SOCKET
 from evcoref.serving.protocol import MODEL
 from evcoref.serving.repository import live_front, models_of, read_live
 from evcoref.tether import tethered
@@ -52,6 +53,7 @@ class Server:
         self._log = enter(log_file.open(encoding="utf-8", errors="replace"))
         remove_abandoned(SHARED_MEMORY)
         self._prefix = enter(scratch_prefix(SHARED_MEMORY))
+        self._running.callback((self._repository / SOCKET).unlink, missing_ok=True)
         self._triton = enter(
             tethered(
                 triton_command(self._environment, self._settings, models, self._prefix),
@@ -60,10 +62,11 @@ class Server:
                 env=self._variables,
                 stdout=output,
                 stderr=output,
+                umask=OWNER_ONLY,
             )
         )
         # Readiness is read from its log: an answer on the port could be another server's.
-        last = "Started Metrics Service" if self.metrics_url else "Started GRPCInferenceService"
+        last = f"Started {self._last_service()}"
         deadline = time.monotonic() + _START_SECONDS
         while not any(last in line for line in self._new_lines()):
             if self._triton.poll() is not None:
@@ -90,6 +93,12 @@ class Server:
             if died and self._model_died() and self._triton.poll() is None:
                 self._restart()
         self._fail(f"Triton ended with {f'signal {-status}' if status < 0 else f'status {status}'}")
+
+    def _last_service(self) -> str:
+        """The name in Triton's log of the endpoint that it opens last."""
+        if self.metrics_url:
+            return "Metrics Service"
+        return "HTTPService" if self._settings.takes_rollouts else "GRPCInferenceService"
 
     def _restart(self) -> None:
         log.warning("The model's process died, perhaps for lack of memory. Restarting.")
