@@ -3,8 +3,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evcoref.report.kinds import links_by_kind
-from evcoref.schema.document import Argument
+from evcoref.report.kinds import pairs_by_kind
 from tests.builders.documents import marked
 
 FIRST = "The <blast|{}> and the <attack|{}> hit. It <blasted|{}> all. So. So. So. An <arrest|{}>."
@@ -22,32 +21,25 @@ def counts(tables):
     }
 
 
-def test_links_are_counted_by_lemma_distance_and_arguments():
+def test_pairs_are_counted_by_lemma_and_distance_and_the_commonest_mistake_is_named():
     key = [article("x", "x", "x", "y"), marked("Another <attack|x>.", "b")]
-    first = article(1, 2, 1, 1)
-    roles = ["place", "participant", "time", "place"]
-    mentions = [
-        mention.replace(arguments=(Argument(start=0, end=3, role=role),))
-        for mention, role in zip(first.mentions, roles, strict=True)
-    ]
-    response = [first.replace(mentions=tuple(mentions)), marked("Another <attack|2>.", "b")]
-    assert counts(links_by_kind(key, response, "collection")) == {
+    response = [article(1, 2, 1, 1), marked("Another <attack|2>.", "b")]
+    pairs = pairs_by_kind(key, response, "collection")
+    assert pairs.commonest == ("missed", "different lemmas, two documents", 2)
+    assert counts(pairs.tables) == {
         "Same lemma": (2, 0, 0),
         "Different lemmas": (0, 4, 2),
         "Same sentence": (0, 1, 0),
         "1 to 3 sentences apart": (1, 1, 0),
         "Further apart": (0, 0, 2),
         "Two documents": (1, 2, 0),
-        "Neither has arguments": (0, 1, 0),
-        "One has arguments": (2, 2, 1),
-        "Both have arguments": (0, 1, 1),
     }
 
 
 def test_examples_quote_both_mentions_and_come_from_different_chains():
     key = [marked("<Fire|a> is <fire|a> is <fire|a>.\nThe <raid|b>, a <raid|b>.")]
     response = [marked("<Fire> is <fire> is <fire>.\nThe <raid>, a <raid>.")]
-    [kind] = links_by_kind(key, response, "document")["Lemma"]
+    [kind] = pairs_by_kind(key, response, "document").tables["Lemma"]
     assert sorted(kind.missed.examples.values()) == [
         (("d", "", "Fire", " is fire is fire."), ("d", "Fire is ", "fire", " is fire.")),
         (("d", "The ", "raid", ", a raid."), ("d", "The raid, a ", "raid", ".")),
@@ -56,7 +48,8 @@ def test_examples_quote_both_mentions_and_come_from_different_chains():
 
 def test_documents_labelled_for_triggers_alone_or_not_resolved_are_left_out():
     key = [marked("<Fire> <fire>", "a"), marked("<raid|x> <raid|x>", "b")]
-    assert counts(links_by_kind(key, [marked("<Fire|1> <fire|1>", "a")], "document")) == {}
+    pairs = pairs_by_kind(key, [marked("<Fire|1> <fire|1>", "a")], "document")
+    assert (counts(pairs.tables), pairs.total.pairs, pairs.commonest) == ({}, 0, None)
 
 
 @given(
@@ -77,6 +70,7 @@ def test_each_table_adds_up_to_all_pairs(mentions, scope):
         if scope == "collection" or a[0] == b[0]
     ]
     expected = [pairs.count(both) for both in ((True, True), (True, False), (False, True))]
-    for facet, table in links_by_kind(key, response, scope).items():
+    found = pairs_by_kind(key, response, scope)
+    for facet, table in (found.tables | {"Total": [found.total]}).items():
         rows = counts({facet: table}).values()
         assert [sum(row[n] for row in rows) for n in range(3)] == expected

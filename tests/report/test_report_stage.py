@@ -84,7 +84,7 @@ def test_the_plots_have_every_threshold_and_mark_the_chosen_one_on_the_curve(tra
 def test_every_figure_states_its_conditions_and_that_the_sample_means_nothing(trained, visit):
     page = visit(page_of(trained), width=360)
     captions = page.locator("figure figcaption").all_inner_texts()
-    assert len(captions) == page.locator("figure").count() == 11
+    assert len(captions) == page.locator("figure").count() == 13
     for caption in captions:
         for condition in (
             "Sample corpus, model-labelled",
@@ -96,6 +96,46 @@ def test_every_figure_states_its_conditions_and_that_the_sample_means_nothing(tr
             assert condition in caption
         assert "; test" in caption or "; dev" in caption
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("width", [390, 844])
+def test_a_phone_shows_every_column_under_its_heading(trained, visit, width):
+    page = visit(page_of(trained), width)
+    page.evaluate("document.querySelectorAll('details').forEach(own => own.open = true)")
+    hidden = page.locator("th, td").evaluate_all(
+        """cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth + 1
+            || cell.getBoundingClientRect().right
+                > cell.closest('figure').getBoundingClientRect().right)"""
+    )
+    assert hidden == []
+    heading, number = (
+        page.locator(f"#headline {part} tr:last-child > :nth-last-child(3)").bounding_box()["x"]
+        for part in ("thead", "tbody")
+    )
+    assert heading == pytest.approx(number, abs=1)
+
+
+def test_errors_are_called_pairs_and_have_a_total_and_a_commonest_one(trained, visit):
+    page = visit(page_of(trained))
+    assert "wrong link" not in page.inner_text("main").lower()
+    figure = page.locator("#errors-collection")
+    total, *by_lemma = (
+        [int(cell.replace(",", "")) for cell in row.locator("td").all_text_contents()[:3]]
+        for row in figure.locator("tbody:nth-of-type(-n+2) tr:not(.facet)").all()
+    )
+    assert total == [sum(column) for column in zip(*by_lemma, strict=True)]
+    commonest = figure.locator(".commonest").inner_text()
+    assert "The commonest mistake is a" in commonest
+    assert commonest.endswith(f"of the {total[1] + total[2]:,} mistakes.")
+
+
+def test_the_argument_states_have_the_numbers_of_scores_json(trained, visit):
+    page = visit(page_of(trained))
+    scores = read_json(trained.evaluation / "scores.json")["dev"]["encoder"]["collection"]
+    for name, score in scores["model"]["pairs"].items():
+        row = page.locator("#arguments-collection tr", has_text=f"{name}:")
+        shown = [float(cell) for cell in row.locator("td").all_text_contents()]
+        assert shown == pytest.approx([score[n] for n in ("recall", "precision", "f1")], abs=0.051)
 
 
 def test_a_user_s_corpus_is_not_called_the_sample_and_its_markup_stays_text(own, visit):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evcoref.config import Params
-from evcoref.report.kinds import links_by_kind
+from evcoref.report.kinds import pairs_by_kind
 from evcoref.report.plots import threshold_plots
 from evcoref.report.rendering import render, render_page
 from evcoref.report.sources import CorpusSource, corpus_name, who_labelled
@@ -20,6 +20,13 @@ _METRICS = {
     "ceafe": "CEAF-e",
     "blanc": "BLANC",
     "lea": "LEA",
+}
+_ARGUMENT_STATES = {
+    "ALL": "any",
+    "NoA": "neither has arguments",
+    "OneA": "one has",
+    "BothA": "both have",
+    "HasA": "one or both have",
 }
 
 
@@ -83,9 +90,15 @@ def evaluation_page(
         scope: threshold_plots(run.thresholds, scope, own["threshold"], run.dev_baselines(scope))
         for scope, own in run.choices["linking"].items()
     }
-    kinds = {scope: links_by_kind(dev, response, scope) for scope, response in resolved.items()}
+    kinds = {scope: pairs_by_kind(dev, response, scope) for scope, response in resolved.items()}
     return render_page(
-        "evaluation", title="Evaluation", run=run, metrics=_METRICS, plots=plots, kinds=kinds
+        "evaluation",
+        title="Evaluation",
+        run=run,
+        metrics=_METRICS,
+        argument_states=_ARGUMENT_STATES,
+        plots=plots,
+        kinds=kinds,
     )
 
 

@@ -1,13 +1,13 @@
-"""Right, missed and wrong links by the kind of pair, with examples."""
+"""Right, missed and wrong pairs of mentions, by kind, with examples."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from evcoref.arguments.roles import has_participant_or_place
 from evcoref.linking.gold import has_chains, members
 from evcoref.metrics.coreference import Score
 from evcoref.metrics.documents import align, chain_labels
@@ -16,10 +16,13 @@ from evcoref.text.language import DEFAULT, stated_language
 from evcoref.text.sentences import sentence_starts
 from evcoref.text.words import trigger_lemmas
 
+_LEMMAS = "Same lemma", "Different lemmas"
+_DISTANCES = "Same sentence", "1 to 3 sentences apart", "Further apart", "Two documents"
 _KINDS = {
-    "Lemma": ("Same lemma", "Different lemmas"),
-    "Distance": ("Same sentence", "1 to 3 sentences apart", "Further apart", "Two documents"),
-    "Argument state": ("Neither has arguments", "One has arguments", "Both have arguments"),
+    "Total": ("All pairs",),
+    "Lemma": _LEMMAS,
+    "Distance": _DISTANCES,
+    "Lemma and distance": tuple(", ".join(both).lower() for both in product(_LEMMAS, _DISTANCES)),
 }
 _EXAMPLES = 3
 _CONTEXT = 90
@@ -43,7 +46,7 @@ class Errors:
 
 @dataclass
 class Kind:
-    """The links of one kind. A link is any two mentions of one chain."""
+    """The pairs of one kind. A pair is any two mentions of one chain."""
 
     name: str
     right: int = 0
@@ -51,15 +54,34 @@ class Kind:
     wrong: Errors = field(default_factory=Errors)
 
     @property
+    def pairs(self) -> int:
+        return self.right + self.missed.count + self.wrong.count
+
+    @property
     def score(self) -> Score:
         right = self.right
         return Score.of(right, right + self.missed.count, right, right + self.wrong.count)
 
 
-def links_by_kind(
+class CommonestMistake(NamedTuple):
+    mistake: str
+    """`missed` or `wrong`."""
+    kind: str
+    pairs: int
+
+
+@dataclass(frozen=True)
+class PairCounts:
+    total: Kind
+    tables: dict[str, list[Kind]]
+    """By lemma and by distance. Each adds up to `total`."""
+    commonest: CommonestMistake | None
+
+
+def pairs_by_kind(
     key: Sequence[Document], response: Sequence[Document], scope: Scope
-) -> dict[str, list[Kind]]:
-    """A table for each facet of _KINDS. Only the mentions that both sides have count."""
+) -> PairCounts:
+    """Only the mentions that both sides have count."""
     chained = {document.id for document in key if has_chains(document)}
     documents = {document.id: document for document in response if document.id in chained}
     aligned = align([d for d in key if d.id in documents], documents.values())
@@ -71,7 +93,7 @@ def links_by_kind(
     tables = {facet: [Kind(name) for name in names] for facet, names in _KINDS.items()}
 
     def by_kind(n: int, partners: np.ndarray) -> Iterator[tuple[Kind, np.ndarray]]:
-        """Each kind, with those of `partners` whose link to mention `n` is of that kind."""
+        """Each kind, with those of `partners` whose pair with mention `n` is of that kind."""
         for table, kinds in zip(tables.values(), _kinds(traits[n], traits[partners]), strict=True):
             for number, kind in enumerate(table):
                 yield kind, partners[kinds == number]
@@ -82,21 +104,27 @@ def links_by_kind(
             example = _excerpt(*mentions[partners[-1]]), _excerpt(*mentions[n])
             errors.examples.setdefault(chain, example)
 
-    for n, earlier in _links(gold):
+    for n, earlier in _pairs(gold):
         for kind, partners in by_kind(n, earlier):
             is_found = predicted[partners] == predicted[n]
             kind.right += int(is_found.sum())
             record(kind.missed, gold[n], n, partners[~is_found])
-    for n, earlier in _links(predicted):
+    for n, earlier in _pairs(predicted):
         for kind, partners in by_kind(n, earlier):
             record(kind.wrong, predicted[n], n, partners[gold[partners] != gold[n]])
-    return {
-        facet: [kind for kind in table if kind.right or kind.missed.count or kind.wrong.count]
-        for facet, table in tables.items()
-    }
+    [total], commonest = tables.pop("Total"), _commonest(tables.pop("Lemma and distance"))
+    occurring = {facet: [kind for kind in table if kind.pairs] for facet, table in tables.items()}
+    return PairCounts(total, occurring, commonest)
 
 
-def _links(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+def _commonest(kinds: Sequence[Kind]) -> CommonestMistake | None:
+    found = [CommonestMistake("missed", kind.name, kind.missed.count) for kind in kinds]
+    found += [CommonestMistake("wrong", kind.name, kind.wrong.count) for kind in kinds]
+    commonest = max(found, key=lambda mistake: mistake.pairs)
+    return commonest if commonest.pairs else None
+
+
+def _pairs(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
     """Each mention with those before it in its chain.
 
     The chains are shuffled, for otherwise every example would be from the first story.
@@ -108,8 +136,8 @@ def _links(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
             yield chain[n], chain[:n]
 
 
-def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int, int, int, int]]:
-    """Numbers for each mention's lemma, document and sentence, and whether it has an argument."""
+def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int, int, int]]:
+    """Numbers for each mention's lemma, document and sentence."""
     numbers: dict[tuple[str, ...], int] = {}
     starts: dict[str, list[int]] = {}
     for document, mention in mentions:
@@ -121,17 +149,17 @@ def _traits(mentions: Sequence[tuple[Document, Mention]]) -> Iterator[tuple[int,
             numbers.setdefault(lemmas, len(numbers)),
             len(starts),
             bisect_right(starts[document.id], mention.start),
-            has_participant_or_place(mention),
         )
 
 
 def _kinds(mention: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, ...]:
     """For each facet of _KINDS, the index of each pair's kind. The inputs are from `_traits`."""
-    lemma, document, sentence, has_argument = mention
-    lemmas, documents, sentences, have_arguments = others.T
+    lemma, document, sentence = mention
+    lemmas, documents, sentences = others.T
     within_document = np.digitize(np.abs(sentences - sentence), [1, 4])
     distance = np.where(documents != document, 3, within_document)
-    return lemmas != lemma, distance, have_arguments + has_argument
+    other_lemma = lemmas != lemma
+    return np.zeros_like(distance), other_lemma, distance, other_lemma * len(_DISTANCES) + distance
 
 
 def _excerpt(document: Document, mention: Mention) -> Excerpt:
