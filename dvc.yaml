@@ -710,7 +710,6 @@ stages:
     - artifacts/metrics/validate.json
     - artifacts/arguments.jsonl
     - artifacts/evaluation
-    - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
     - src/evcoref/corpora/article_fields.py

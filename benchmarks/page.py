@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,12 @@ from evcoref.corpora import jsonl
 from evcoref.evaluation.comparison import markdown_table
 
 _PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_STEPS = {
+    "Opening a story": "document.querySelector('#list .row').click()",
+    "Selecting an event": "document.querySelector('article mark').click()",
+    "Searching": "Object.assign(document.querySelector('#search'), {value: 'police said'})"
+    ".dispatchEvent(new Event('input'))",
+}
 
 
 def crowded(name: str, text: str) -> Document:
@@ -27,14 +34,24 @@ def crowded(name: str, text: str) -> Document:
     return Document(id=name, text=text, mentions=tuple(mentions))
 
 
+def _perform(tab: Page, script: str) -> None:
+    tab.evaluate(script)
+    tab.evaluate(_PAINTED)
+
+
 def measure(documents: Sequence[Document], tab: Page, file: Path) -> list[str]:
     writing = seconds(lambda: file.write_text(show(documents).html, encoding="utf-8"))
     opening = seconds(lambda: (tab.goto(file.as_uri()), tab.evaluate(_PAINTED)))
-    select = "document.querySelector('#list button').click()"
-    selecting = seconds(lambda: (tab.evaluate(select), tab.evaluate(_PAINTED)))
+    steps = [seconds(partial(_perform, tab, script)) for script in _STEPS.values()]
     mentions = sum(len(document.mentions or ()) for document in documents)
     size = f"{file.stat().st_size / 1e6:.1f} MB"
-    return [f"{mentions:,}", size, f"{writing:.1f}", f"{opening:.1f}", f"{selecting:.2f}"]
+    return [
+        f"{mentions:,}",
+        size,
+        f"{writing:.1f}",
+        f"{opening:.1f}",
+        *(f"{step:.2f}" for step in steps),
+    ]
 
 
 @click.command()
@@ -47,7 +64,7 @@ def main(corpus: Path) -> None:
         "The same, crowded": [crowded(document.id, document.text) for document in given],
         f"One article of {len(long):,} characters, crowded": [crowded("long", long)],
     }
-    lines = [["Input", "Mentions", "Page", "`evcoref.show`", "Opening it", "Selecting an event"]]
+    lines = [["Input", "Mentions", "Page", "`evcoref.show`", "Opening it", *_STEPS]]
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, documents in inputs.items():

@@ -36,11 +36,11 @@ def tab(browser):
 def visit(tab, tmp_path):
     """Opens HTML as a file. A request, a script error or a breach of its policy fails the test."""
 
-    def visit(html, width=1300, scheme="light"):
+    def visit(html, width=1300, height=600, scheme="light"):
         file = tmp_path / "page.html"
         file.write_bytes(html.encode())
         tab.mouse.move(0, 0)
-        tab.set_viewport_size({"width": width, "height": 600})
+        tab.set_viewport_size({"width": width, "height": height})
         tab.emulate_media(color_scheme=scheme)
         tab.goto(file.as_uri())
         return tab

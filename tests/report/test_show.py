@@ -37,7 +37,10 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_command_writes_the_page_and_says_what_it_holds(folder):
     done = evcoref("show", "my events.jsonl", "--out", "page.html")
-    assert (done.stdout, done.stderr) == ("", "page.html: 2 articles, 2 events, 3 mentions\n")
+    assert (done.stdout, done.stderr) == (
+        "",
+        "page.html: 2 articles, 2 stories, 2 events, 3 mentions\n",
+    )
     page = (folder / "page.html").read_text("utf-8")
     assert "<h1>my events.jsonl</h1>" in page
     assert [article["text"] for article in data_of(page)["articles"]] == [d.text for d in APART]
@@ -108,8 +111,9 @@ def test_chains_of_one_article_differ_in_colour_however_many_others_there_are():
     data = data_of(
         show([marked("<a|x> <b|x> <c|x>", "0"), *many, marked("<a|x> <b|y> <c|y>")]).html
     )
-    assert data["events"][0]["colour"] != data["events"][10]["colour"]
+    colours = {event["cluster"]: event["colour"] for event in data["events"]}
+    assert colours["x"] != colours["y"]
 
 
 def test_a_notebook_s_plain_text_for_a_page_is_one_short_line():
-    assert repr(show(GOLD)) == "Page(summary='2 articles, 1 event, 3 mentions')"
+    assert repr(show(GOLD)) == "Page(summary='2 articles, 1 story, 1 event, 3 mentions')"

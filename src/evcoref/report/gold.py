@@ -49,7 +49,7 @@ class Comparison:
         self.verdicts: dict[tuple[str, str], Verdict] = {}
         """By document and mention id."""
         self.missed: dict[str, list[tuple[Mention, Verdict]]] = defaultdict(list)
-        """By document, the key's mentions that the response lacks."""
+        """By document, the key's mentions that the response lacks, under ids of their own."""
         found = mistakes(aligned, self.scope)
         counts = Counter(mistake for own in found for mistake in own)
         self.counts = {mistake: counts[mistake] for mistake in get_args(Mistake)}
@@ -58,4 +58,5 @@ class Comparison:
             if pair.response:
                 self.verdicts[pair.document, pair.response.id] = verdict
             elif pair.key:
-                self.missed[pair.document].append((pair.key.replace(cluster=None), verdict))
+                renamed = pair.key.replace(id=f"gold:{pair.key.id}")
+                self.missed[pair.document].append((renamed, verdict))

@@ -14,7 +14,27 @@ from evcoref.report.rendering import render_page
 from evcoref.report.viewer_data import viewer_data
 from evcoref.schema.document import Document, Scope, as_documents
 
-_SCRIPTS = "elements.js", "tables.js", "articles.js", "panels.js", "controls.js"
+# They run as one script, in this order.
+_SCRIPTS = (
+    "elements.js",
+    "dates.js",
+    "focus.js",
+    "paging.js",
+    "tables.js",
+    "search.js",
+    "rows.js",
+    "cards.js",
+    "list.js",
+    "story.js",
+    "event.js",
+    "article.js",
+    "reader.js",
+    "tooltip.js",
+    "address.js",
+    "view.js",
+    "controls.js",
+    "keys.js",
+)
 
 Source = str | Path | Document | Iterable[Any]
 
@@ -60,11 +80,12 @@ def show(
     data = viewer_data(given, comparison)
     missed = comparison.counts["missed trigger"] if comparison else 0
     counts = {
-        "article": len(given),
-        "event": len(data["events"]) - missed,
-        "mention": len(data["mentions"]) - missed,
+        ("article", "articles"): len(given),
+        ("story", "stories"): len(data["stories"]),
+        ("event", "events"): len(data["events"]) - missed,
+        ("mention", "mentions"): len(data["mentions"]) - missed,
     }
-    summary = ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+    summary = ", ".join(f"{n:,} {one if n == 1 else many}" for (one, many), n in counts.items())
     page = render_page("viewer", _SCRIPTS, title=title, summary=summary, gold=comparison, data=data)
     return Page(summary, page, height)
 

@@ -3,48 +3,86 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from evcoref.events import list_events
+from evcoref.events import events_and_stories
 from evcoref.report.gold import Comparison, Verdict
 from evcoref.schema.document import Document, Mention, Span
-from evcoref.schema.events import Event
+from evcoref.schema.events import Event, Source
+from evcoref.schema.stories import Story
 from evcoref.text.structure import find_blocks
 
 _COLOURS = 10
+_EVENT_FIELDS = {"cluster", "label", "date", "status", "type", "confidence"}
+_EVENT_FIELDS |= {"participants", "places", "times"}
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _BLANK = re.compile(r"[\s\ufeff#]*")
 
 Units = Callable[[int, int], list[int]]
 """Converts a span's offsets to UTF-16 units."""
+Row = dict[str, Any]
 
 
-def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, Any]:
-    """A trigger that only the gold file has is an event of its own."""
-    articles: list[dict[str, Any]] = []
-    mentions: list[dict[str, Any]] = []
-    numbered = []
-    for document in documents:
-        units, own = _units(document.text), []
-        for mention, verdict in _mentions(document, gold):
-            own.append(mention.replace(id=str(len(mentions))))
-            mentions.append({"article": len(articles), **_mention(mention, verdict, units)})
-        numbered.append(document.replace(mentions=tuple(own)))
-        articles.append(
-            {
-                "id": document.id,
-                "text": document.text,
-                "language": document.language,
-                "blocks": [[*units(*span), kind] for *span, kind in _blocks(numbered[-1])],
-                "labelled": [units(s.start, s.end) for s in _labelled(document, gold)],
-            }
-        )
-    events = list_events(numbered)
+def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, list[Row]]:
+    """The articles are in reading order: story by story, and by date within a story."""
+    events, stories = events_and_stories(documents)
+    by_id = {document.id: document for document in documents}
+    articles: list[Row] = []
+    mentions: list[Row] = []
+    missed: list[Row] = []
+    positions: dict[tuple[str, str], int] = {}
+    for story_position, story in enumerate(stories):
+        for source in story.articles:
+            document = by_id[source.document]
+            own, units = _mentions(document, gold), _units(document.text)
+            for mention, verdict in own:
+                if verdict and "missed trigger" in verdict.mistakes:
+                    label = mention.text_in(document.text)
+                    missed.append(_missed_event(label, len(mentions), story_position))
+                else:
+                    positions[document.id, mention.id] = len(mentions)
+                mentions.append({"article": len(articles), **_mention(mention, verdict, units)})
+            article = _article(document, source, [mention for mention, _ in own], gold, units)
+            articles.append({"story": story_position, **article})
+
+    story_positions = {story.id: n for n, story in enumerate(stories)}
+    event_positions = {_first_mention(event): n for n, event in enumerate(events)}
+    predicted = [
+        _event(event, colour, positions, story_positions[event.story])
+        for event, colour in zip(events, _colours(events), strict=True)
+    ]
     return {
+        "stories": [_story(story, event_positions) for story in stories],
         "articles": articles,
         "mentions": mentions,
-        "events": list(map(_event, events, _colours(events))),
+        "events": predicted + missed,
+    }
+
+
+def _first_mention(event: Event) -> tuple[str, str]:
+    return event.mentions[0].document, event.mentions[0].id
+
+
+def _story(story: Story, event_positions: Mapping[tuple[str, str], int]) -> Row:
+    timeline = [event_positions[_first_mention(event)] for event in story.events]
+    return {"id": story.id, "title": story.title, "dates": story.dates, "timeline": timeline}
+
+
+def _article(
+    document: Document,
+    source: Source,
+    mentions: Sequence[Mention],
+    gold: Comparison | None,
+    units: Units,
+) -> Row:
+    return {
+        "id": document.id,
+        **source.model_dump(include={"title", "date", "url"}),
+        "text": document.text,
+        "language": document.language,
+        "blocks": [[*units(*span), kind] for *span, kind in _blocks(document, mentions)],
+        "labelled": [units(span.start, span.end) for span in _labelled(document, gold)],
     }
 
 
@@ -63,12 +101,12 @@ def _mentions(document: Document, gold: Comparison | None) -> list[tuple[Mention
     return sorted(found, key=lambda pair: (pair[0].start, -pair[0].end))
 
 
-def _mention(mention: Mention, verdict: Verdict | None, units: Units) -> dict[str, Any]:
+def _mention(mention: Mention, verdict: Verdict | None, units: Units) -> Row:
     fields = {
         "id": mention.id,
         "spans": sorted(units(span.start, span.end) for span in mention.spans),
-        "cluster": mention.cluster,
         "type": mention.type,
+        "status": mention.status,
         "confidence": mention.confidence,
         "arguments": [[*units(a.start, a.end), a.role] for a in mention.arguments],
         "gold": verdict and verdict.chain,
@@ -77,14 +115,24 @@ def _mention(mention: Mention, verdict: Verdict | None, units: Units) -> dict[st
     return _without_empty(fields)
 
 
-def _event(event: Event, colour: int | None) -> dict[str, Any]:
-    fields = event.model_dump(include={"type", "confidence", "participants", "places", "times"})
-    fields["name"] = event.representative.trigger
-    fields["mentions"] = [int(mention.id) for mention in event.mentions]
-    return _without_empty(fields | {"colour": colour})
+def _event(
+    event: Event, colour: int | None, positions: Mapping[tuple[str, str], int], story: int
+) -> Row:
+    fields = event.model_dump(include=_EVENT_FIELDS) | {
+        "main": event.main or None,
+        "story": story,
+        "colour": colour,
+        "mentions": sorted(positions[mention.document, mention.id] for mention in event.mentions),
+    }
+    return _without_empty(fields)
 
 
-def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
+def _missed_event(label: str, mention: int, story: int) -> Row:
+    """A trigger that only the gold file has is an event of its own."""
+    return {"label": label, "story": story, "mentions": [mention]}
+
+
+def _without_empty(fields: Row) -> Row:
     return {name: value for name, value in fields.items() if value not in (None, (), [])}
 
 
@@ -102,13 +150,13 @@ def _colours(events: Sequence[Event]) -> Iterator[int | None]:
         yield colour
 
 
-def _blocks(document: Document) -> Iterator[tuple[int, int, str]]:
+def _blocks(document: Document, mentions: Sequence[Mention]) -> Iterator[tuple[int, int, str]]:
     """The start, end and kind of each block, in order and without overlap.
 
     Text between the blocks becomes a paragraph, unless it is blank and holds no mention.
     """
     text, done = document.text, 0
-    ends = {span.end for mention in document.mentions or () for span in mention.spans}
+    ends = {span.end for mention in mentions for span in mention.spans}
     blocks = sorted((b.start, b.end, b.location) for b in document.blocks or find_blocks(text))
     for start, end, location in [*blocks, (len(text), len(text), "paragraph")]:
         if start > done:

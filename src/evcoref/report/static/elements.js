@@ -1,8 +1,10 @@
 // Small pieces of the page. Users' text enters it only as text nodes and attribute values.
 
 const byId = (id) => document.getElementById(id);
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
+const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+const counted = (n, noun, plural = `${noun}s`) =>
+  `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 
 function element(name, attributes, ...children) {
   const node = document.createElement(name);
@@ -13,11 +15,23 @@ function element(name, attributes, ...children) {
   return node;
 }
 
+const hint = (text) => element("p", { class: "hint" }, text);
+
+/** A button in a list. `open` is what a click on it does. */
+function row(open, ...children) {
+  const node = element("button", { class: "row", tabindex: -1, dir: "auto" }, ...children);
+  return Object.assign(node, { onclick: open });
+}
+
 const tag = (event, label = event.number) =>
   element("span", { class: `tag ${event.style}`, "data-label": label });
 
 const flags = (mistakes) =>
   mistakes.map((mistake) => element("span", { class: "flag", "data-label": mistake }));
+
+/** Says that an event is planned, hypothetical or negated. */
+const statusBadge = ({ status }) =>
+  status && status !== "happened" ? element("span", { class: "status" }, status) : "";
 
 /** A list of [name, value] pairs, without those that have no value. */
 function facts(pairs) {
@@ -26,26 +40,9 @@ function facts(pairs) {
   return element("dl", {}, ...cells.flat());
 }
 
-/** Adds a row for each of the first items, and a button that adds more. */
-function appendRows(parent, items, row, from = 0) {
-  const to = from + 100;
-  const rows = items.slice(from, to).map((item, n) => row(item, items[from + n - 1]));
-  if (to < items.length) {
-    const label = `Show more (${(items.length - to).toLocaleString("en")} left)`;
-    const more = element("button", { class: "row more", tabindex: -1 }, label);
-    more.onclick = () => {
-      appendRows(parent, items, row, to)[0].focus();
-      more.remove();
-    };
-    rows.push(more);
-  }
-  parent.append(...rows);
-  return rows;
-}
-
-/** Makes `item` the one place in `region` where the Tab key stops. */
-function makeTabStop(region, item) {
-  if (region.tabStop) region.tabStop.tabIndex = -1;
-  region.tabStop = item;
-  if (item) item.tabIndex = 0;
+/** A link to a web address. Any other kind of url stays text. */
+function sourceLink(url) {
+  const address = /^https?:\/\//i.test(url) && URL.canParse(url) && new URL(url);
+  if (!address) return url;
+  return element("a", { href: address, target: "_blank", rel: "noreferrer" }, address.host);
 }

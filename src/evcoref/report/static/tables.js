@@ -1,9 +1,17 @@
 // The page's data, with positions turned into references.
 
-const { articles, mentions, events } = JSON.parse(byId("data").textContent);
+const { stories, articles, mentions, events } = JSON.parse(byId("data").textContent);
 const goldChains = new Map();
 
-for (const article of articles) article.mentions = [];
+for (const story of stories) {
+  Object.assign(story, { articles: [], timeline: story.timeline.map((n) => events[n]) });
+}
+
+for (const article of articles) {
+  const story = stories[article.story];
+  Object.assign(article, { story, name: article.title ?? article.id, mentions: [] });
+  story.articles.push(article);
+}
 
 mentions.forEach((mention, index) => {
   const article = articles[mention.article];
@@ -20,30 +28,23 @@ mentions.forEach((mention, index) => {
 events.forEach((event, index) => {
   event.number = index + 1;
   event.style = event.colour == null ? "lone" : `chain c${event.colour}`;
+  event.story = stories[event.story];
   event.mentions = event.mentions.map((n) => Object.assign(mentions[n], { event }));
-  event.articles = new Set(event.mentions.map((mention) => mention.article)).size;
+  event.articles = [...new Set(event.mentions.map((mention) => mention.article))];
   event.mistakes = event.mentions.flatMap((mention) => mention.mistakes);
   for (const role of ["participants", "places", "times"]) event[role] ??= [];
 });
 
-/** The mentions outside `event` that gold puts with it. */
-function goldPartners(event) {
-  const core = event.mentions.filter((mention) => !mention.mistakes.includes("wrong link"));
-  const chains = [...new Set(core.map((mention) => mention.gold))];
-  return chains.flatMap((n) => goldChains.get(n) ?? []).filter((other) => other.event !== event);
+/** The mention among its neighbouring words: the text before it, and the text after it. */
+function mentionContext({ article, spans }) {
+  return around(article.text, spans[0][0], spans.at(-1)[1]);
 }
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** The events that have every word of `query`, whatever its case and accents. `#3` is event 3. */
-function searched(query) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
-  const has = (event, word) => {
-    if (/^#\d+$/.test(word)) return word === `#${event.number}`;
-    const { type, participants, places, times } = event;
-    const own = (mention) => [mention.trigger, mention.article.id, mention.cluster];
-    event.words ??= folded([type, participants, places, times, event.mentions.map(own)].join());
-    return event.words.includes(word);
-  };
-  return events.filter((event) => words.every((word) => has(event, word)));
+/** Whole words of the same line on both sides of a span, and never half of a character. */
+function around(text, start, end, reach = 60) {
+  let before = text.slice(Math.max(0, start - reach), start).replace(/[^]*\n/, "");
+  let after = text.slice(end, end + reach).replace(/\n[^]*/, "");
+  if (before.length === reach) before = `…${before.replace(/^\S{0,20}\s|^\p{Cs}/u, "")}`;
+  if (after.length === reach) after = `${after.replace(/\s\S{0,20}$|\p{Cs}$/u, "")}…`;
+  return [before, after];
 }

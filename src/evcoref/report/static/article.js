@@ -16,7 +16,7 @@ function articleElement(article) {
   for (const region of article.labelled) add(region, null);
   for (const mention of article.mentions) for (const span of mention.spans) add(span, mention);
 
-  const node = element("article", {}, element("h2", { title: article.id }, article.id));
+  const node = element("article", { tabindex: -1 }, ...articleHead(article));
   const blocks = new Map(article.blocks.map((block) => [block[0], block]));
   const offsets = [...cuts.keys()].sort((a, b) => a - b);
   const open = new Set();
@@ -45,6 +45,15 @@ function articleElement(article) {
     else node.lastChild.append(open.size ? text : element("span", { class: "unlabelled" }, text));
   });
   return node;
+}
+
+/** Its date and link, which stay in view, and its title unless the text starts with that. */
+function articleHead({ name, title, date, url, text }) {
+  const day = element("time", {}, writtenDate(date));
+  const source = element("header", {}, day, element("span", { class: "source" }, name));
+  if (url) source.append(element("span", { class: "url" }, sourceLink(url)));
+  const isInText = !title || text.replace(/^[\s\ufeff#]*/, "").startsWith(title);
+  return isInText ? [source] : [source, element("h2", { dir: "auto" }, title)];
 }
 
 /** The shortest mention gives the colour. A double line says that there are more. */
