@@ -71,7 +71,7 @@ def test_progress_is_shown_only_on_a_terminal_and_in_a_long_run(
     def link(documents):
         nonlocal seen
         gathered = list(documents)
-        while "LinkSettings" not in (seen := seen + capsys.readouterr().err) and shown:
+        while "Linking" not in (seen := seen + capsys.readouterr().err) and shown:
             time.sleep(0.01)
         yield from gathered
 

@@ -15,6 +15,8 @@ from evcoref.text.phrases import whole_phrases
         ("The <Bank of> Orvia closed.", ["Bank of Orvia"]),
         ("The <Bank of> <Orvia> closed.", ["Bank", "Orvia"]),
         ("A <group of> men saw Ada <Lorn> Monday.", ["group", "Ada Lorn"]),
+        ("They hit <the port> <of Ede> at <noon>.", ["the port of Ede", "noon"]),
+        ("They met <Ada T>. Lorn there.", ["Ada T. Lorn"]),
         ("<The> dam burst.", []),
         ("<Police> Arrest Man in Oslo", ["Police"]),
         ("Hij vertrok <'s avonds>.", ["'s avonds"]),

@@ -20,7 +20,7 @@ _LEAST_SHARE = 0.2
 
 _WORD = re.compile(r"\w+")
 _POSSESSIVE = re.compile(r"'s? ")
-_IN_ON_AT = re.compile(r"(?:[Ii]n|[Oo]n|[Aa]t|[Oo]p|[Oo]m|te)\s+")
+_PREPOSITION = re.compile(r"(?:[Ii]n|[Oo]n|[Aa]t|of|[Oo]p|[Oo]m|te)\s+")
 
 
 class Phrase(NamedTuple):
@@ -32,12 +32,12 @@ class Phrase(NamedTuple):
 
 
 def phrases_of(mention: Mention, text: str, language: str) -> tuple[Phrase, ...]:
-    """The arguments that name something, a place or time without its "in", "on" or "at"."""
+    """The arguments that name something, each without a leading "in", "on", "at" or "of"."""
     phrases: list[Phrase] = []
     for argument in sorted(with_plain_roles(mention.arguments), key=lambda own: own.start):
         role, start = argument.role, argument.start
         end = start + len(without_loose_end(text[start : argument.end], language))
-        if role != "participant" and (preposition := _IN_ON_AT.match(text, start, end)):
+        if preposition := _PREPOSITION.match(text, start, end):
             start = preposition.end()
         if role == "time":
             start, end = whole_time(text, start, end)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from evcoref.events.arguments import merged
-from evcoref.events.articles import Passage
+from evcoref.events.articles import ChainKey, Passage
 from evcoref.events.dating import event_date
 from evcoref.events.labels import Label, label_of
 from evcoref.schema.document import Status
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 @dataclass(eq=False)
 class Chain:
+    key: ChainKey
     given: Sequence[Passage]
     """In the order of the input."""
     importance: float

@@ -14,7 +14,8 @@ _FRAMING = by_language(
     "comment claim allege suggest indicate confirm quote cite speak talk mention express call "
     "think believe know feel want hope expect consider seem appear see hear show look understand "
     "happen occur take place begin start continue follow cause lead result involve include use do "
-    "make get go come become remain try need mean give keep be have",
+    "make get go come become remain try need mean give keep be have "
+    "answer question discuss feature focus reason",
     nl="zeggen vertellen volgens aldus melden laten weten stellen verklaren toevoegen schrijven "
     "vragen noemen bevestigen spreken denken geloven vinden willen hopen verwachten lijken blijken "
     "zien horen gebeuren plaatsvinden beginnen volgen veroorzaken leiden gebruiken doen maken "
@@ -23,8 +24,10 @@ _FRAMING = by_language(
 _FRAMING_WEIGHT = 0.1
 _QUOTED_WEIGHT = 0.6
 _STATUS_WEIGHTS = {"hypothetical": 0.4, "negated": 0.6, "planned": 0.8}
-_BARE_WEIGHT = 0.7
+_BARE_WEIGHT = 0.6
 """For an event of which the article gives no participant, place or time."""
+_DATED_WEIGHT = 1.25
+"""A time marks a definite occurrence, unlike "the campaign" or "pollution"."""
 
 _HEADLINE, _LEAD, _REPETITION = 0.4, 0.4, 0.2
 """Shares of an article's full attention."""
@@ -49,9 +52,9 @@ def prominences(article: Article, passages: Sequence[Passage]) -> dict[ChainKey,
             + _LEAD / (1 + depth**2)
             + _REPETITION * math.log(len(own), _OFTEN)
         )
-        is_bare = not any(passage.phrases for passage in own)
-        weight = sum(map(_news_value, own)) / len(own)
-        found[key] = attention * weight * (_BARE_WEIGHT if is_bare else 1)
+        roles = {phrase.role for passage in own for phrase in passage.phrases}
+        detail = _DATED_WEIGHT if "time" in roles else 1 if roles else _BARE_WEIGHT
+        found[key] = attention * detail * sum(map(_news_value, own)) / len(own)
     return found
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evcoref.events.articles import Extent, Passage
-from evcoref.text.clauses import BRACKETS, Break, breaks, is_introduction
-from evcoref.text.function_words import PREPOSITIONS, PRONOUNS, without_loose_end
+from evcoref.text.clauses import PARENTHESES, Break, breaks, is_introduction
+from evcoref.text.function_words import PRONOUNS, without_loose_end
 
 LONGEST = 130
 """In characters, apart from what marks a cut at either end."""
@@ -22,6 +22,9 @@ _MID_CLAUSE = 4
 """The cost of an ellipsis."""
 
 _BLANK = re.compile(r"\s+")
+_ADJUNCT = re.compile(r" (?:in|on|at|near|during|outside|op|bij|tijdens) ")
+_FULL_STOP = re.compile(r'(?<!\.\w)\.(?="?$)')
+"""At the end, but not that of "U.S."."""
 _OPENING_TIME = re.compile(
     r"(?:On |Last |This |Early |Late |Earlier )*(?:on )?"
     r"(?:\w+day|[Tt]onight|night|week|month|year)(?: morning| afternoon| evening| night)?, "
@@ -50,7 +53,8 @@ class _Cut(NamedTuple):
 
 def label_of(chain: Sequence[Passage]) -> Label:
     candidates = sorted(chain, key=lambda passage: passage.trigger.start)[:_CANDIDATES]
-    best = min((cut for passage in candidates for cut in _cuts(passage)), key=_cost)
+    cuts = (min(_cuts(passage), key=_cut_cost) for passage in candidates)
+    best = min(cuts, key=lambda cut: _mention_cost(cut.passage) + _cut_cost(cut))
     return Label(_line(best), best.passage, Extent(best.start.offset, best.end.offset))
 
 
@@ -77,7 +81,7 @@ def _starts(passage: Passage, before: Sequence[Break]) -> list[_Edge]:
     starts = [_Edge(sentence.start, 0)]
     # Out of its article, a line that opens with "Yesterday," misleads.
     if opening := _OPENING_TIME.match(text, sentence.start, trigger.start):
-        starts.append(_Edge(opening.end(), -0.5))
+        starts.append(_Edge(opening.end(), -1.2))
     for gap in before:
         if any(0 <= subject.start - gap.end <= len("the former ") for subject in subjects):
             starts.append(_Edge(gap.end, gap.cost_of_starting))
@@ -93,54 +97,55 @@ def _starts(passage: Passage, before: Sequence[Break]) -> list[_Edge]:
 
 
 def _ends(passage: Passage, after: Sequence[Break]) -> list[_Edge]:
-    text, language = passage.article.text, passage.article.language
+    text = passage.article.text
     ends = [_Edge(passage.sentence.end, 0)]
     ends += [_Edge(gap.start, gap.cost_of_ending) for gap in after]
     # "Shot a man | in the car park of ..." can stop where an argument does.
     for phrase in passage.phrases:
-        following = text[phrase.end : phrase.end + _SHORT].split()[:1]
-        if phrase.start > passage.trigger.start and PREPOSITIONS[language].intersection(following):
-            ends.append(_Edge(phrase.end, _MID_CLAUSE if following in (["of"], ["van"]) else 2))
+        if phrase.start > passage.trigger.start and _ADJUNCT.match(text, phrase.end):
+            ends.append(_Edge(phrase.end, 2))
     return ends
 
 
-def _cost(cut: _Cut) -> float:
+def _mention_cost(passage: Passage) -> float:
+    """The best mention is near the top, in the writer's own words."""
+    return 6 * passage.is_pronoun + 2 * passage.is_quoted - 5 / (1 + passage.trigger.start / _TOP)
+
+
+def _cut_cost(cut: _Cut) -> float:
+    """The best cut says who, where and when, stands by itself, and is neither short nor long."""
     passage, start, end = cut.passage, cut.start.offset, cut.end.offset
     text, language = passage.article.text, passage.article.language
     words = text[start:end]
     shown = [phrase for phrase in passage.phrases if start <= phrase.start and phrase.end <= end]
     roles = {phrase.role for phrase in shown}
+    content = 1.5 * ("participant" in roles) + 0.5 * len(roles)
+    left_out = 0.5 * (len(passage.phrases) - len(shown))
+
     is_background = is_introduction(text[start : passage.trigger.end], language)
     is_unfinished = end < passage.sentence.end
-    of_mention = (
-        6 * passage.is_pronoun
-        + 1.5 * is_background
-        - 5 / (1 + passage.trigger.start / _TOP)
-        - 1.5 * ("participant" in roles)
-        - 0.5 * len(roles)
-        + 0.5 * (len(passage.phrases) - len(shown))
-    )
-    of_wording = (
+    dependence = (
         2 * (words.partition(" ")[0].casefold() in PRONOUNS[language])
-        + 2 * passage.is_quoted
-        + 3 * (is_background and is_unfinished)
-        + max(_SHORT - len(words), 0) / 10
-        + max(len(words) - _LONG, 0) / 25
+        + 1.5 * is_background
+        + 3 * (is_unfinished and is_background)
+        + 1 * (is_unfinished and ", " in text[passage.trigger.end : end])
     )
-    return cut.start.cost + cut.end.cost + of_mention + of_wording
+    length = max(_SHORT - len(words), 0) / 10 + max(len(words) - _LONG, 0) / 25
+    return cut.start.cost + cut.end.cost - content + left_out + dependence + length
 
 
 def _line(cut: _Cut) -> str:
-    passage, language = cut.passage, cut.passage.article.language
+    passage = cut.passage
     line = passage.article.text[cut.start.offset : cut.end.offset]
-    if passage.words in (without_brackets := BRACKETS.sub("", line)).casefold():
-        line = without_brackets
-    if line.count('"') % 2:
-        line = line.replace('"', "")
+    if passage.words in (without_asides := PARENTHESES.sub("", line)).casefold():
+        line = without_asides
     line = " ".join(line.split()).strip(",;:—– ")
-    if cut.end.mark:
-        line = without_loose_end(line, language).rstrip(",")
-    # The full stop of "U.S." stays.
-    line = re.sub(r'(?<!\.\w)\.("?)$', r"\1", line)
+    if cut.end.offset < passage.sentence.end:
+        line = without_loose_end(line, passage.article.language).rstrip(",")
+    line = _FULL_STOP.sub("", line)
+    if line.count('"') % 2:
+        is_left_open = line.rpartition('"')[0].endswith(" ")
+        line = f'{line}"' if is_left_open else line.replace('"', "")
+    line = line or " ".join(passage.words.split())  # A given trigger may be mere punctuation.
     line = cut.start.mark + line + cut.end.mark
     return line[:1].upper() + line[1:]

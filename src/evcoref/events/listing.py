@@ -36,7 +36,7 @@ def events_and_stories(documents: Iterable[Document]) -> tuple[list[Event], list
     stories = []
     groups = group_articles(coverage)
     for group, importances in zip(groups, _importances_by_story(groups), strict=True):
-        chains = [Chain(passages.pop(key), importance) for key, importance in importances.items()]
+        chains = [Chain(key, passages.pop(key), value) for key, value in importances.items()]
         own_events, story = _told(group, chains)
         events += own_events
         stories.append(story)
@@ -63,7 +63,7 @@ def _told(group: Coverage, chains: Sequence[Chain]) -> tuple[Iterable[Event], St
     sources = tuple(article.source for article in group)
     name = sources[0].document
     ranked = sorted(chains, key=lambda chain: -chain.importance)
-    main = timeline(ranked, len(group))
+    main = timeline(ranked, group)
     events = {chain: chain.event(name, chain in main) for chain in ranked}
     days = [source.date for source in sources if source.date]
     return events.values(), Story(

@@ -13,7 +13,7 @@ Coverage = dict[Article, Mapping[ChainKey, float]]
 
 _LEAST_SHARED = 0.06
 """In prominence, where an article's top event has 1. Chosen on GVC's and Wikinews's dev splits."""
-_LEAST_SHARED_BY_ONE_EVENT = 0.3
+_LEAST_SHARED_BY_ONE_EVENT = 0.2
 """One event is enough only if it is central on both sides. A pandemic in passing is not."""
 _STORIES_AN_EVENT = 8
 """An event stands only for the stories that give it most prominence. That keeps time linear."""
@@ -48,19 +48,9 @@ def group_articles(coverage: Coverage) -> list[Coverage]:
 
 
 def story_title(group: Coverage, ranked: Sequence[Chain]) -> str:
-    """The title of the article that has most in common with the others, or else the top label."""
-    totals: dict[ChainKey, float] = defaultdict(float)
-    for own in group.values():
-        for chain, prominence in own.items():
-            totals[chain] += prominence
-
-    def in_common(article: Article) -> float:
-        own = group[article].items()
-        # Two articles have the same in common, and rounding lets the earlier win.
-        return round(sum(prominence * (totals[chain] - prominence) for chain, prominence in own), 6)
-
-    if titled := [article for article in group if article.source.title]:
-        return without_site_name(max(titled, key=in_common).source.title or "")
+    """The earliest title, which names the incident itself, or else the top event's label."""
+    if title := next(filter(None, (article.source.title for article in group)), None):
+        return without_site_name(title)
     if ranked:
         return ranked[0].label.text
     return textwrap.shorten(next(iter(group)).text[: 2 * LONGEST], LONGEST, placeholder=" …")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from evcoref.events.chains import Chain
 from evcoref.events.labels import Label
+from evcoref.events.stories import Coverage
 
 _FEW, _MANY = 5, 30
 """The most main events for one article, and for any number. It grows with their square root."""
@@ -12,17 +13,26 @@ _LEAST_SHARE = 0.15
 """Of the top event's importance in a story of one article."""
 
 
-def timeline(ranked: Sequence[Chain], article_count: int) -> list[Chain]:
-    """From a story's events, the most important first, the main ones in time order."""
-    growth = math.sqrt(article_count)
+def timeline(chains: Sequence[Chain], group: Coverage) -> list[Chain]:
+    """The main ones of a story's events, in time order."""
+    growth = math.sqrt(len(group))
     most = min(round(_FEW * growth), _MANY)
+    least = _LEAST_SHARE * max(map(_worth, chains), default=0) / growth
+    # Each article's own news comes first, or what many repeat would crowd out what one adds.
+    leads = {max(own, key=own.__getitem__) for own in group.values() if own}
     chosen: list[Chain] = []
-    for chain in ranked:
-        if len(chosen) == most or chain.importance < _LEAST_SHARE * ranked[0].importance / growth:
-            break
-        if not any(_repeats(chain.label, other.label) for other in chosen):
+    for chain in sorted(chains, key=lambda chain: (chain.key not in leads, -_worth(chain))):
+        is_new = not any(_repeats(chain.label, other.label) for other in chosen)
+        if is_new and _worth(chain) >= least:
             chosen.append(chain)
+        if len(chosen) == most:
+            break
     return sorted(chosen, key=_time)
+
+
+def _worth(chain: Chain) -> float:
+    """A line that starts in mid-clause tells a reader less."""
+    return chain.importance * (0.5 if chain.label.text.startswith("…") else 1)
 
 
 def _repeats(one: Label, other: Label) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evcoref.text.function_words import PREPOSITIONS, by_language
 
-BRACKETS = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
+PARENTHESES = re.compile(r"\s*\((?:[^()]|\([^()]*\))*\)")
 
 _BREAK = re.compile(
     r"""(?P<stop>;\s+|\n+|\s*—\s*|\s(?:--?|–)\s)
@@ -19,7 +19,7 @@ _BREAK = re.compile(
     | (?P<addition>,?"?\s(?=(?:which|where|who|amid|despite|following|including)\s))
     | (?P<comma>[,:]"?\s(?!\d{4}\b)(?:(?:and|en)\s)?)
     | (?P<attribution>\s(?:said|says|reported|announced|confirmed|stated|meldt|meldde|zegt|zei)
-        (?:\s(?:on\s)?[A-Z][a-z]+day)?\s(?:that\s|dat\s)?)
+        (?:\s(?:on\s)?[A-Z][a-z]+day)?(?:[,:]\s"|\s(?:that\s|dat\s)?))
     | (?P<and>\s(?:and|en)\s)""",
     re.VERBOSE,
 )
@@ -54,8 +54,8 @@ class Break(NamedTuple):
 
 
 def breaks(text: str, start: int, end: int, whole: Sequence[tuple[int, int]]) -> Iterator[Break]:
-    """The breaks between `start` and `end`, but for those in brackets or in a span of `whole`."""
-    spans = [*whole, *(match.span() for match in BRACKETS.finditer(text, start, end))]
+    """The breaks between `start` and `end`, but for those inside parentheses or one of `whole`."""
+    spans = [*whole, *(match.span() for match in PARENTHESES.finditer(text, start, end))]
     for match in _BREAK.finditer(text, start, end):
         if not any(first < match.end() and match.start() < last for first, last in spans):
             yield Break(str(match.lastgroup), *match.span())

@@ -2,13 +2,16 @@
 
 import datetime
 import logging
+import re
 import reprlib
+from contextlib import suppress
 
 from evcoref.schema.document import Document
 
 log = logging.getLogger(__name__)
 
 LANGUAGES = ["en", "nl"]
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST_DATE = 100
 """In characters. A longer value is some other text, and slow to parse."""
 
@@ -45,10 +48,13 @@ def _is_blank(value: object) -> bool:
 
 def possible_days(text: str) -> list[datetime.date]:
     """The days that the text can mean, whichever way its day, month and year are ordered."""
-    import dateparser
-
     if len(text) > _LONGEST_DATE:
         return []
+    if _ISO_DAY.fullmatch(text):  # The usual form needs no parser, which is slow to load and run.
+        with suppress(ValueError):
+            return [datetime.date.fromisoformat(text)]
+    import dateparser
+
     # With fewer digits, this format would read the month 201912 as 2 January.
     formats = ["%Y%m%d"] if len(text) == len("YYYYMMDD") else []
     days = set()

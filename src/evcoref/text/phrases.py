@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-_WORD = re.compile(r"(?:[^\W\d_]\.){2,}|\w+(?:(?:[-&]|[.,:](?=\d)|'(?!s\b))\w+)*|'s\b|\S")
+_INITIALS = r"(?:[^\W\d_]\.){2,}|[A-Z]\.(?= [A-Z])"
+_WORD = re.compile(_INITIALS + r"|\w+(?:(?:[-&]|[.,:](?=\d)|'(?!s\b))\w+)*|'s\b|\S")
 _ARTICLES = frozenset(["the", "an", "de", "het", "een"])
 _INSIDE_NAMES = frozenset(["of", "van", "der", "&"])
 _NEVER_LAST = _ARTICLES | _INSIDE_NAMES | {"a", "and", "for", "in", "at", "to", "'s", "en", "voor"}
@@ -26,6 +27,11 @@ def whole_phrases(
         word.islower() and len(word) > 2 and word not in _NEVER_LAST for word in words
     )
     covered = [(bisect_right(ends, start), bisect_left(starts, end)) for start, end in spans]
+    # "The port" and "of Ede" are one phrase.
+    for n in reversed(range(1, len(covered))):
+        (earlier, border), (first, end) = covered[n - 1 : n + 1]
+        if border == first < end and words[first] in ("of", "van"):
+            covered[n - 1 : n + 1] = (earlier, end), (end, end)
     taken = 0
     for n, (first, end) in enumerate(covered):
         first = max(first, taken)

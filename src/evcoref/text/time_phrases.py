@@ -44,9 +44,9 @@ _REWORDINGS = [
         r"\bmrt\b": "maart",
         r"\bokt\b": "oktober",
         r"\bsep\b": "september",
-        rf"\b(?:{'|'.join(_COUNTS)})\b": lambda word: str(_COUNTS[word[0]]),
     }.items()
 ]
+_COUNT_WORD = re.compile(rf"\b(?:{'|'.join(_COUNTS)})\b")
 
 # The phrase gives a limit, a repetition, or a distance from some other time than publication.
 _NO_DATE = re.compile(
@@ -123,6 +123,7 @@ def date_of(phrase: str, published: datetime.date | None, tense: Tense) -> str |
     phrase = " ".join(phrase.lower().split())
     for pattern, replacement in _REWORDINGS:
         phrase = pattern.sub(replacement, phrase)
+    phrase = _COUNT_WORD.sub(lambda word: str(_COUNTS[word[0]]), phrase)
     if _NO_DATE.search(phrase) or _SEVERAL_YEARS.search(_IN_FIGURES.sub("", phrase)):
         return None
     if figures := _IN_FIGURES.search(phrase):
