@@ -57,19 +57,19 @@ class Trials:
         self.encodings = {encoded.document.id: encoded for encoded in encodings}
 
     @contextmanager
-    def store(self, postgres: str | None) -> Iterator[EventStore]:
-        with empty_store(postgres) as location, EventStore(location, self._model) as store:
+    def store_at(self, location: str) -> Iterator[EventStore]:
+        with EventStore(location, self._model) as store:
             store.model.resolver.read = self._look_up  # type: ignore[method-assign]
             yield store
 
     def result(self, batches: Iterable[Sequence[Document]], postgres: str | None) -> list[Document]:
-        with self.store(postgres) as store:
+        with empty_store(postgres) as location, self.store_at(location) as store:
             for batch in batches:
                 store.add(batch)
             return list(store.documents())
 
     def share_kept(self, documents: Sequence[Document], postgres: str | None) -> float:
-        with self.store(postgres) as store:
+        with empty_store(postgres) as location, self.store_at(location) as store:
             store.add(documents[:BEFORE])
             before = _event_ids(store)
             store.add(documents[BEFORE:])

@@ -7,7 +7,14 @@ import pytest
 
 from tests.docs.runner import ROOT, run_page
 
-PAGES = ["README.md", "docs/cli.md", "docs/library.md", "docs/scoring.md", "docs/formats/events.md"]
+PAGES = [
+    "docs/store.md",
+    "README.md",
+    "docs/cli.md",
+    "docs/library.md",
+    "docs/scoring.md",
+    "docs/formats/events.md",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)

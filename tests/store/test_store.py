@@ -8,6 +8,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -135,6 +136,8 @@ def test_an_upgrade_does_what_its_dry_run_counts(store, location, bundle, strict
     with EventStore(location, stricter) as other, pytest.raises(StoreError, match="store upgrade"):
         other.add("A fire broke out.")
 
+    follower = EventStore(location)
+    assert follower.add([]).new == 0
     counted = store.upgrade(stricter, dry_run=True)
     assert (event_ids(store), list(store.changes())) == (before, feed)
     assert counted.encoded == len(BRIEFS) and counted.events["split"] > 0
@@ -144,6 +147,8 @@ def test_an_upgrade_does_what_its_dry_run_counts(store, location, bundle, strict
     assert chains_of(store.documents()) == chains_of(
         Resolver.load(stricter).resolve(BRIEFS, "collection")
     )
+    with follower:
+        assert follower.add(BRIEFS).unchanged == len(BRIEFS)
     with store.database.reading() as connection:
         stored = connection.scalar(select(func.count()).select_from(tables.encodings))
     assert stored == len(BRIEFS)
@@ -227,7 +232,7 @@ def test_the_feed_replays_to_the_state_and_every_id_answers(server, bundle, step
             assert (entry.state == "live") == (name in state)
 
 
-def finishes_unless_killed_at(step, location, model, work):
+def finishes_unless_killed_at(step, work):
     """Run `work` in a child that gets SIGKILL just before that statement or commit of its."""
     if (child := os.fork()) == 0:
         steps = count()
@@ -239,7 +244,7 @@ def finishes_unless_killed_at(step, location, model, work):
         try:
             event.listen(Engine, "before_execute", count_down)
             event.listen(Engine, "commit", count_down)
-            work(EventStore(location, model))
+            work()
             os._exit(0)
         finally:
             os._exit(1)
@@ -248,33 +253,41 @@ def finishes_unless_killed_at(step, location, model, work):
     return code == 0
 
 
-def test_kills_in_an_add_or_upgrade_lose_nothing_and_the_next_run_completes(
-    server, bundle, stricter, monkeypatch
+def test_a_kill_in_an_add_or_upgrade_loses_nothing_and_the_next_run_completes(
+    server, bundle, stricter, tmp_path, monkeypatch
 ):
-    stride = int(os.environ.get("EVCOREF_STORE_KILL_STRIDE", "37"))
+    """With EVCOREF_STORE_KILL_STRIDE=1 it tries every point."""
+    stride = int(os.environ.get("EVCOREF_STORE_KILL_STRIDE", "53"))
     for module in (adding, upgrading):
         monkeypatch.setattr(module, "BATCH", 2)
-    articles = [BRIEFS[0], BRIEFS[1], BRIEFS[-1], BRIEFS[2]]
-    jobs = (lambda store: store.add(articles), lambda store: store.upgrade(stricter))
-    with empty_store(server) as location, EventStore(location, bundle) as undisturbed:
-        expected = []
-        for job in jobs:
-            job(undisturbed)
-            expected.append(chains_of(undisturbed.documents()))
+    first, *later = articles = [BRIEFS[0], BRIEFS[1], BRIEFS[-1], BRIEFS[2]]
+    expected = chains_of(Resolver.load(stricter).resolve(articles, "collection"))
 
-    with empty_store(server) as location:
-        stored = set()
-        for job, chains in zip(jobs, expected, strict=True):
-            for step in count(stride // 2, stride):
-                has_finished = finishes_unless_killed_at(step, location, bundle, job)
-                with EventStore(location) as store:
-                    if store.database.exists():
-                        before, stored = stored, {document.id for document in store.documents()}
-                        assert before <= stored
-                        assert Consumer().catch_up(store) == live(store)
-                    if has_finished:
-                        assert step > stride and chains_of(store.documents()) == chains
-                        break
+    def work(location, acknowledged):
+        with EventStore(location) as probe:
+            model = None if probe.model_digest else bundle
+        with EventStore(location, model) as store:
+            for batch in ([first], later):
+                store.add(batch)
+                for article in batch:
+                    (acknowledged / article["id"]).touch()
+            store.upgrade(stricter)
+
+    for step in count(stride // 2, stride):
+        (acknowledged := tmp_path / str(step)).mkdir()
+        with empty_store(server) as location:
+            if finishes_unless_killed_at(step, partial(work, location, acknowledged)):
+                break
+            with EventStore(location) as store:
+                consumer = Consumer()
+                if store.model_digest:
+                    assert consumer.catch_up(store) == live(store)
+                stored = {d.id for d in store.documents()} if store.model_digest else set()
+                assert {file.name for file in acknowledged.iterdir()} <= stored
+                work(location, acknowledged)
+                assert chains_of(store.documents()) == expected
+                assert consumer.catch_up(store) == live(store)
+    assert step > 3 * stride
 
 
 def test_a_reader_does_not_wait_for_a_writer(store, location, monkeypatch):

@@ -17,7 +17,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from evcoref.errors import ConfigError, EvcorefError, ServerError, naming_extras
 from evcoref.locks import locked
 from evcoref.store import tables
-from evcoref.store.location import is_sqlite, is_url
+from evcoref.store.location import is_url
 
 log = logging.getLogger(__name__)
 
@@ -149,11 +149,23 @@ class _Sqlite(Database):
         """An empty file or database is what a kill leaves while the store is being made."""
         if not self._file.exists():
             return False
-        if is_sqlite(self._file) or (self._file.is_file() and not self._file.stat().st_size):
-            names = inspect(self._engine).get_table_names()
-            if not names or tables.about.name in names:
-                return bool(names)
-        raise StoreError(f"{self.name}: not an evcoref store. Name a store, or a new file.")
+        names = self._table_names()
+        if names is None or (names and tables.about.name not in names):
+            raise StoreError(f"{self.name}: not an evcoref store. Name a store, or a new file.")
+        return bool(names)
+
+    def _table_names(self) -> list[str] | None:
+        """None if it is no database. Only SQLite may open the file: closing it any other way
+        would drop the locks of this process's connections."""
+        # SQLite takes a file of one byte for an empty database.
+        if not self._file.is_file() or self._file.stat().st_size == 1:
+            return None
+        try:
+            return inspect(self._engine).get_table_names()
+        except DBAPIError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
+                return None
+            raise
 
     @contextmanager
     def _read_transaction(self) -> Iterator[Connection]:

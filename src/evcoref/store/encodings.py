@@ -14,15 +14,17 @@ from evcoref.store.tables import encodings
 def write_encoding(
     connection: Connection, article: int, model: Model, encoded: EncodedDocument
 ) -> None:
-    row = {
-        "article": article,
+    connection.execute(encodings.insert(), {"article": article, **encoding_columns(model, encoded)})
+
+
+def encoding_columns(model: Model, encoded: EncodedDocument) -> dict[str, str | bytes]:
+    return {
         "model": model.digest,
         "mentions": mentions_to_json(encoded.mentions),
         # They are most of a store, and of unit length, so half precision serves.
         "vectors": _to_bytes(encoded.vectors.astype(np.float16)),
         "kinds": _to_bytes(encoded.kinds),
     }
-    connection.execute(encodings.insert(), row)
 
 
 def read_encoding(connection: Connection, article: Article, model: Model) -> EncodedDocument:

@@ -55,17 +55,14 @@ class EventStore:
 
     @property
     def model(self) -> "Model":
-        """It is loaded on first use."""
+        """It is loaded on first use. Unless one was named, it follows the store's upgrades."""
         from evcoref.store.model import Model, stored_folder
 
-        if self._model is not None:
-            return self._model
-        is_new = not self.database.exists()
         if self._folder is not None:
-            self._model = Model.load(self._folder)
-        elif is_new:
+            self._model = self._model or Model.load(self._folder)
+        elif (digest := self.model_digest) is None:
             raise StoreError(f"{self.database.name}: no store here. Give --model DIR to make one.")
-        else:
+        elif self._model is None or self._model.digest != digest:
             with self.database.reading() as connection:
                 folder = stored_folder(connection)
             try:

@@ -10,6 +10,7 @@ def is_url(location: str | Path) -> bool:
 
 
 def is_sqlite(file: Path) -> bool:
+    """Never ask this of a store that this process has open, which would lose its locks."""
     if not file.is_file():
         return False
     with file.open("rb") as stream:

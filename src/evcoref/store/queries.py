@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, or_, select
 
 from evcoref.errors import InputError
 from evcoref.schema.document import Document, Mention, Span
-from evcoref.schema.label_scheme import LabelScheme
 from evcoref.store.articles import Article, read_articles
 from evcoref.store.decisions import read_decisions
 from evcoref.store.entries import days_of
@@ -105,7 +104,8 @@ def labels(connection: Connection) -> Iterator[Document]:
             yield article.document.replace(
                 mentions=mentions,
                 annotated=tuple(Span(start=m.start, end=m.end) for m in mentions),
-                label_scheme=LabelScheme(source="decisions", triggers="some"),
+                split="train",  # They are the model's mistakes, so they would bias a test.
+                label_scheme=None,
             )
 
 
