@@ -44,18 +44,23 @@ def post(repository: Path, path: str, timeout: float) -> Any:
     return answer
 
 
-def make_room(repository: Path) -> None:
-    """Remove the socket that an earlier server left, for Triton cannot listen on a used name."""
+def is_open(repository: Path) -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
         try:
             _connect(probe, repository)
         except OSError:
-            (repository / SOCKET).unlink(missing_ok=True)
-            return
-    raise ConfigError(
-        f"another server is reading {repository.resolve()}. Stop it, or give this one its own "
-        "--repository."
-    )
+            return False
+    return True
+
+
+def make_room(repository: Path) -> None:
+    """Remove the socket that an earlier server left, for Triton cannot listen on a used name."""
+    if is_open(repository):
+        raise ConfigError(
+            f"another server is reading {repository}. Stop it, or give this one its own "
+            "--repository."
+        )
+    (repository / SOCKET).unlink(missing_ok=True)
 
 
 def _connect(client: socket.socket, repository: Path) -> None:

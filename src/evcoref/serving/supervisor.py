@@ -4,6 +4,7 @@ import logging
 import re
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn
@@ -12,7 +13,7 @@ from evcoref.errors import ServerError
 from evcoref.scratch import remove_abandoned, scratch_prefix
 from evcoref.serving import crashes
 from evcoref.serving.command import MODELS, Settings, link_run_folder, triton_command
-from evcoref.serving.control_socket import OWNER_ONLY, SOCKET
+from evcoref.serving.control_socket import OWNER_ONLY, SOCKET, is_open
 from evcoref.serving.protocol import MODEL
 from evcoref.serving.repository import live_front, models_of, read_live
 from evcoref.tether import tethered
@@ -66,9 +67,14 @@ class Server:
             )
         )
         # Readiness is read from its log: an answer on the port could be another server's.
-        last = f"Started {self._last_service()}"
+        last = "Started Metrics Service" if self.metrics_url else "Started GRPCInferenceService"
+        self._wait_until(lambda: any(last in line for line in self._new_lines()))
+        if self._settings.takes_rollouts:
+            self._wait_until(lambda: is_open(self._repository))
+
+    def _wait_until(self, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while not any(last in line for line in self._new_lines()):
+        while not is_ready():
             if self._triton.poll() is not None:
                 self._fail("Triton could not start")
             if time.monotonic() > deadline:
@@ -93,12 +99,6 @@ class Server:
             if died and self._model_died() and self._triton.poll() is None:
                 self._restart()
         self._fail(f"Triton ended with {f'signal {-status}' if status < 0 else f'status {status}'}")
-
-    def _last_service(self) -> str:
-        """The name in Triton's log of the endpoint that it opens last."""
-        if self.metrics_url:
-            return "Metrics Service"
-        return "HTTPService" if self._settings.takes_rollouts else "GRPCInferenceService"
 
     def _restart(self) -> None:
         log.warning("The model's process died, perhaps for lack of memory. Restarting.")
