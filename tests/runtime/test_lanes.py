@@ -10,6 +10,7 @@ import pytest
 from evcoref import Document, Resolver
 from evcoref.errors import BundleError, InputError
 from evcoref.pipeline.workspace import Corpus
+from evcoref.runtime.backend import OnnxGraph
 from evcoref.runtime.bundle.manifest import read_manifest
 from evcoref.runtime.lanes import Lanes
 from evcoref.runtime.onnx_backend import open_backend
@@ -63,6 +64,15 @@ def test_results_depend_on_neither_cores_nor_company(trained, bundle, precision)
     assert several.resolve(raw) == expected
     with ThreadPoolExecutor(4) as pool:
         assert [found for [found] in pool.map(several.resolve, raw)] == expected
+
+
+def test_the_lanes_give_their_memory_back_after_a_long_document_only(bundle, monkeypatch):
+    released, release = [], OnnxGraph.release_arena
+    monkeypatch.setattr(OnnxGraph, "release_arena", lambda *given: released.append(release(*given)))
+    article, resolver = "A bomb exploded in Kabul. " * 100, on_cores(bundle, 2)
+    documents = [Document(id=str(n), text=article * size) for n, size in enumerate([1, 60, 1])]
+    first, _, last = resolver.read(documents)
+    assert len(released) == 1 and first.mentions == last.mentions
 
 
 @pytest.mark.parametrize("mentions", [None, ()])

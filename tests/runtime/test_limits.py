@@ -42,6 +42,14 @@ def test_a_result_with_too_many_mentions_is_refused_and_not_cut_short(bundle, mo
     assert f"'0' mentions events more than {count} times" in str(faults[0])
 
 
+def test_a_model_that_judges_every_pair_takes_fewer_mentions(bundle):
+    resolver = Resolver.load(bundle)
+    every_pair = resolver.linking["document"].model_copy(update={"judged": "all"})
+    resolver.linking = {"document": every_pair}
+    with pytest.raises(InputError, match="1,501 mentions for a model that judges every pair"):
+        resolver.resolve(spanning("Fire", copies=1501))
+
+
 def test_every_fault_is_named_when_a_call_is_refused(bundle):
     with pytest.raises(InputError, match=r"'0' reads as it.*\n.*'2' has 1,000,001 characters"):
         Resolver.load(bundle).resolve([ITALIAN, TEXT, "a" * 1_000_001])

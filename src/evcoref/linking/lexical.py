@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -164,10 +165,11 @@ class NumberedWords:
 
     def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
         spelling = f"<{' '.join(lemmas)}>"
+        trigrams = (spelling[n : n + 3] for n in range(len(spelling) - 2))
         return {
             "lemma": {spelling: 1},
             "trigger_words": {word: self._idf.of(word) for word in lemmas},
-            "trigger_trigrams": Counter(spelling[n : n + 3] for n in range(len(spelling) - 2)),
+            "trigger_trigrams": Counter(map(sys.intern, trigrams)),  # Or each mention has copies.
         }
 
     def _context_bags(self, trigger: range, context: range) -> dict[str, Bag]:

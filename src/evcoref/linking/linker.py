@@ -20,6 +20,7 @@ from evcoref.linking.features.feature import feature_matrix
 from evcoref.linking.features.mention_pairs import PAIR_FEATURES, SUPPORT_FEATURES
 from evcoref.linking.features.spec import HEAD, RESCORER, STORIES, SUPPORT
 from evcoref.linking.groups import GROUP_SCORE, ArticleGroup, ScoredGroup, group_articles
+from evcoref.linking.lexical import DocumentWords
 from evcoref.linking.logits import logit, probability
 from evcoref.linking.neighbours import all_pairs, candidate_pairs
 from evcoref.runtime.backend import Backend
@@ -91,13 +92,7 @@ class Linker:
 
     def score_pairs(self, group: ArticleGroup, every_pair: bool = False) -> Candidates:
         """Step 2: choose the pairs of mentions to compare, and score them with the pair head."""
-        words, own_kinds, stacked = [], [], bytearray()
-        for encoded in group.encodings:  # Joining a list of vectors would hold them twice.
-            words.append(encoded.words)
-            own_kinds.append(encoded.kinds)
-            stacked += encoded.vectors.tobytes()
-        kinds = np.concatenate(own_kinds)  # A small learnt vector: what sort of event each is.
-        vectors = np.frombuffer(stacked, np.float32).reshape(len(kinds), len(VIEWS), -1)
+        words, kinds, vectors = _joined(group.encodings)
         is_small = every_pair or len(kinds) <= SMALL_GROUP
         pairs = all_pairs(len(kinds)) if is_small else _near_pairs(vectors)
         candidates = Candidates(words, group.stories, vectors, pairs)
@@ -135,6 +130,22 @@ class Linker:
     def _run(self, graph: str, features: Floats, **other_inputs: Floats) -> Floats:
         outputs = self.backend.run(graph, {"features": features, **other_inputs})
         return probability(outputs["logits"])
+
+
+def _joined(encodings: Sequence[EncodedDocument]) -> tuple[list[DocumentWords], Floats, Floats]:
+    """The documents' words, and the `kinds` and `vectors` of all their mentions.
+
+    `kinds` is a small learnt vector: what sort of event each is.
+    """
+    if len(encodings) == 1:  # A copy of the longest document's vectors would take 200 MB.
+        return [encodings[0].words], encodings[0].kinds, encodings[0].vectors
+    words, own_kinds, stacked = [], [], bytearray()
+    for encoded in encodings:  # Joining a list of vectors would hold them twice.
+        words.append(encoded.words)
+        own_kinds.append(encoded.kinds)
+        stacked += encoded.vectors.tobytes()
+    kinds = np.concatenate(own_kinds)
+    return words, kinds, np.frombuffer(stacked, np.float32).reshape(len(kinds), len(VIEWS), -1)
 
 
 def pairs_to_rescore(candidates: Candidates) -> Ints:

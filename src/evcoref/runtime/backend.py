@@ -25,7 +25,10 @@ class Backend(Protocol):
 
 
 class OnnxGraph:
-    def __init__(self, file: Path, cuda: bool = False, threads: int | None = None) -> None:
+    def __init__(
+        self, file: Path, cuda: bool = False, threads: int | None = None, arena: bool = True
+    ) -> None:
+        """An `arena` keeps the memory of one call for the next, which is faster."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -33,6 +36,9 @@ class OnnxGraph:
         # The graphs take turns: threads that spin after one would take the cores from the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False  # It pays only where calls have the same shapes.
+        options.enable_cpu_mem_arena = arena
+        self._releasing = onnxruntime.RunOptions()
+        self._releasing.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         self._session = onnxruntime.InferenceSession(
             os.fsencode(file).decode(),  # It takes a path as UTF-8, whatever the locale.
             options,
@@ -45,6 +51,10 @@ class OnnxGraph:
 
     def __call__(self, arrays: Arrays) -> Arrays:
         return dict(zip(self._outputs, self._session.run(None, dict(arrays)), strict=True))
+
+    def release_arena(self, arrays: Arrays) -> None:
+        """ONNX Runtime can do this only at the end of a call, so it needs valid inputs."""
+        self._session.run(None, dict(arrays), self._releasing)
 
 
 def usable_cores() -> int:

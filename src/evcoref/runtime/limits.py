@@ -14,6 +14,8 @@ DOCUMENT_CHARACTERS = 500_000
 DOCUMENT_TOKENS = 120_000
 """Prose reaches the limit on characters first. Tables of figures have a token a character."""
 DOCUMENT_MENTIONS = 20_000
+EVERY_PAIR_MENTIONS = 1_500
+"""For a model whose judge reads every pair, as the papers' do. That is a million pairs."""
 MENTION_CHARACTERS = 2_000
 ALL_MENTIONS_CHARACTERS = 2_000_000
 
@@ -54,6 +56,11 @@ def check_detected(document: Document) -> Document:
             "which is the limit. Split it into articles."
         )
     return document
+
+
+def check_every_pair(document: Document) -> None:
+    unit = "mentions for a model that judges every pair"
+    _check(document, len(document.mentions or ()), EVERY_PAIR_MENTIONS, unit)
 
 
 def _check(document: Document, size: int, limit: int, unit: str) -> None:

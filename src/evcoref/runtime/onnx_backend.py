@@ -23,6 +23,8 @@ _SMALL_BYTES = 8_000_000
 """A call with less input than this runs on one thread: more would not make it faster."""
 _AHEAD = 8
 """How many calls are queued for each lane, so that a long one leaves no other lane idle."""
+_LONG_DOCUMENT_CALLS = 32
+"""After so many calls for one document, the lanes give their memory back for its linking."""
 
 
 class OnnxBackend(Backend):
@@ -47,29 +49,42 @@ class OnnxBackend(Backend):
     def run_all(self, graph: str, calls: Tagged[Tag]) -> Iterator[tuple[Tag, Arrays]]:
         unread: deque[Future[Arrays]] = deque()
 
-        def start(tag: Tag, arrays: Arrays) -> tuple[Tag, bool]:
+        def start(tag: Tag, arrays: Arrays) -> tuple[Tag, Arrays]:
             if arrays:
                 unread.append(self._lanes.submit(partial(self._run, graph, arrays)))
-            return tag, bool(arrays)
+            return tag, arrays
 
+        count = 0  # Of the calls since the last empty one, which ends a document.
         try:
-            for tag, started in ahead(starmap(start, calls), _AHEAD * self._lanes.count):
-                yield tag, unread.popleft().result() if started else {}
+            for tag, arrays in ahead(starmap(start, calls), _AHEAD * self._lanes.count):
+                if arrays:
+                    count, last = count + 1, arrays
+                    yield tag, unread.popleft().result()
+                    continue
+                if count > _LONG_DOCUMENT_CALLS:
+                    self._session(graph, 1, last).release_arena(last)
+                count = 0
+                yield tag, {}
         finally:
             for future in unread:
                 future.cancel()
 
     def _run(self, graph: str, arrays: Arrays, threads: int) -> Arrays:
+        return self._session(graph, threads, arrays)(arrays)
+
+    def _session(self, graph: str, threads: int, arrays: Arrays) -> OnnxGraph:
         with self._opening:
             if (graph, threads) not in self._sessions:
-                self._sessions[graph, threads] = self._open(graph, threads)
-        return self._sessions[graph, threads](arrays)
+                # The heads take little time, and an arena would keep their largest batch for good.
+                is_transformer = "attention_mask" in arrays
+                self._sessions[graph, threads] = self._open(graph, threads, arena=is_transformer)
+        return self._sessions[graph, threads]
 
-    def _open(self, graph: str, threads: int) -> OnnxGraph:
+    def _open(self, graph: str, threads: int, arena: bool) -> OnnxGraph:
         """Open a graph, unless training has since put another model in its folder."""
         file = self._files[graph]
         if _stamp(file) == self._stamps[graph]:
-            return OnnxGraph(file, self._cuda, threads)
+            return OnnxGraph(file, self._cuda, threads, arena)
         for (name, _), session in self._sessions.items():
             if name == graph:
                 return session

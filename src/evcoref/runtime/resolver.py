@@ -14,7 +14,7 @@ from evcoref.linking.linker import Linker
 from evcoref.runtime.backend import Backend
 from evcoref.runtime.bundle.manifest import FeatureSpec, LinkSettings, read_manifest, verify
 from evcoref.runtime.bundle.parts import EncoderParts, JudgeParts, load_parts
-from evcoref.runtime.limits import check_detected, check_size, check_tokens
+from evcoref.runtime.limits import check_detected, check_every_pair, check_size, check_tokens
 from evcoref.runtime.onnx_backend import open_backend
 from evcoref.runtime.screening import accepted, check_threshold, screened
 from evcoref.runtime.spool import Spool
@@ -124,6 +124,8 @@ class Resolver:
         for encoded in self.encoder.read(checked):
             try:
                 check_detected(encoded.found)
+                if any(settings.judged == "all" for settings in self.linking.values()):
+                    check_every_pair(encoded.found)
             except InputError as error:
                 (on_error or reraise)(error)
             else:

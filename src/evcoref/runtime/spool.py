@@ -18,9 +18,12 @@ class Spool(Sequence[EncodedDocument]):
     def __init__(self, encodings: Iterable[EncodedDocument]) -> None:
         self._file, self._starts = SpooledTemporaryFile(_IN_MEMORY), []  # noqa: SIM115
         weakref.finalize(self, self._file.close)
+        self._latest: dict[int, EncodedDocument] = {}
+        """The one last used, by its place. A second copy of a long one could take a gigabyte."""
         with naming_full_disk(gettempdir()):
             for encoded in encodings:
                 self._starts.append(self._file.tell())
+                self._latest = {self._starts[-1]: encoded}
                 pickle.dump(encoded, self._file)
             self._file.flush()
 
@@ -28,8 +31,12 @@ class Spool(Sequence[EncodedDocument]):
         return len(self._starts)
 
     def __getitem__(self, number: Any) -> Any:
-        self._file.seek(self._starts[number])
-        return pickle.load(self._file)
+        start = self._starts[number]
+        if start not in self._latest:
+            self._latest.clear()
+            self._file.seek(start)
+            self._latest[start] = pickle.load(self._file)
+        return self._latest[start]
 
 
 class Selection(Sequence[EncodedDocument]):
