@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.written_forms import WRITTEN_FORMS
 from evcoref import Resolver
 from evcoref.corpora import SAMPLE, read_corpus
 from evcoref.errors import BundleError, InputError
@@ -77,6 +78,22 @@ def test_other_blanks_move_the_spans_and_change_nothing_else(resolve, usual, oth
     clean, saved = resolve(plain(text, text.replace(usual, other)))
     assert saved["text"] == text.replace(usual, other) != text
     assert chains(saved) == chains(clean) != []
+
+
+def test_a_scraped_page_gives_the_events_of_its_plain_text(resolve):
+    text = page = KNOWN[0].text
+    for form in ("byline and footer", "soft hyphens", "HTML tags"):
+        page = WRITTEN_FORMS[form](page)
+
+    def events(document):
+        return [
+            (re.sub("\xad|<.*?>", "", mention["trigger"]), mention["cluster"].split("#")[1])
+            for mention in document["mentions"]
+        ]
+
+    clean, scraped = resolve(plain(text, page))
+    assert events(scraped) == events(clean) != []
+    assert (scraped["text"], scraped["language"]) == (page, "en")
 
 
 @pytest.mark.parametrize("scope", SCOPES)
@@ -178,6 +195,15 @@ def test_non_ascii_text_and_paths_with_spaces_work_in_the_c_locale(backend, tmp_
     subprocess.run(arguments, cwd=tmp_path, env=bare, check=True)
     [found] = records((tmp_path / "één 2.jsonl").read_bytes())
     assert (found["id"], found["text"]) == ("Zoë's news/café 1.txt", ODD["emoji"])
+
+
+@pytest.mark.parametrize("way", ["--model", "--server"])
+def test_offsets_in_utf_16_get_one_warning(way, bundle, address, tmp_path):
+    article = {"text": "🚢🚢 It sank today", "mentions": [{"id": "m", "start": 8, "end": 12}]}
+    lines = (json.dumps(article | {"id": name}) for name in "ab")
+    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    done = evcoref("resolve", tmp_path / "in.jsonl", way, bundle if way == "--model" else address)
+    assert done.stderr.count("cut a word") == 1 and "UTF-16" in done.stderr
 
 
 def test_a_script_or_a_formula_stays_text_in_a_spreadsheet(backend):

@@ -1,12 +1,8 @@
 import pytest
 
+from benchmarks.written_forms import NOTICE
 from evcoref import Resolver
 from tests.builders.models import sample_documents
-
-NOTICE = (
-    "The Larkmouth Courier was founded after a fire destroyed the old printing works. "
-    "Its readers voted to rebuild it, and they have supported our reporting ever since."
-)
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +31,13 @@ def test_a_notice_above_unrelated_articles_has_no_events(resolver, texts):
     assert min(m.start for document in resolved for m in document.mentions) > len(NOTICE)
 
 
-def test_syndicated_copies_keep_their_events(resolver, texts):
+def test_syndicated_copies_keep_their_events_and_link(resolver, texts):
     headline, body = texts[0].split("\n", 1)
     copies = [f"{paper}: {headline}\n{body}" for paper in ("Courier", "Gazette", "Herald", "Post")]
     [alone] = resolver.resolve(copies[0], "collection")
     together = resolver.resolve(copies, "collection")
     assert len(together[0].mentions) == len(alone.mentions) > 0
+    assert len({copy.mentions[-1].cluster for copy in together}) == 1
 
 
 def test_a_mention_given_in_a_notice_stays(resolver, texts):

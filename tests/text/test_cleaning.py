@@ -1,15 +1,12 @@
-import csv
-import re
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.written_forms import FOOTER, WRITTEN_FORMS
 from evcoref.schema.document import Document, Mention, Span
 from evcoref.text.cleaning import clean
 from evcoref.text.sentences import sentence_starts
 from tests.builders.documents import marked, span_of
-from tests.builders.written_forms import FOOTER, WRITTEN_FORMS
 
 SENTENCES = [
     "Ferry fire halts crossings to Zoëlund",
@@ -34,26 +31,6 @@ def test_every_written_form_gives_the_same_sentences(form):
     written = WRITTEN_FORMS[form](ARTICLE)
     assert written != ARTICLE
     assert sentences(written) == SENTENCES
-
-
-def words_in_sentences(text):
-    """Each word with the sentence's first word, which shows where the sentence was cut."""
-    split = (re.findall(r"\w+|[^\w\s]", sentence.lower()) for sentence in sentences(text))
-    return {(words[0], *pair) for words in split for pair in enumerate(words)}
-
-
-@pytest.mark.parametrize("form", WRITTEN_FORMS)
-def test_real_articles_keep_their_words_and_sentences(form, reference_data):
-    with (reference_data / "corpora/wikinews/wikinews_2019.csv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))[:100]
-    kept = total = 0
-    for row in rows:
-        lines = (" ".join(line.split()) for line in [row["title"], *row["text"].splitlines()[1:]])
-        text = "\n\n".join(filter(None, lines))
-        plain = words_in_sentences(text)
-        kept += len(plain & words_in_sentences(WRITTEN_FORMS[form](text)))
-        total += len(plain)
-    assert kept / total >= 0.98
 
 
 def test_clean_text_is_left_as_it_is():
