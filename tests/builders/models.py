@@ -25,8 +25,8 @@ def sample_documents():
     return tuple(read_corpus("markup", [SAMPLE]))
 
 
-def write_model(folder, family):
-    """A model folder as the Hugging Face hub has them. Returns its path as a string."""
+def write_model(folder, family, layers):
+    """A model folder as the Hugging Face hub has them."""
     tokenizer_class, config_class, settings = FAMILIES[family]
     wording = [
         *(template.before + template.after for template in templates.TEMPLATES.values()),
@@ -37,7 +37,7 @@ def write_model(folder, family):
     config = config_class(
         vocab_size=len(tokenizer),
         hidden_size=32,
-        num_hidden_layers=2,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=64,
         max_position_embeddings=514,
@@ -47,4 +47,3 @@ def write_model(folder, family):
     torch.manual_seed(0)
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    return str(folder)

@@ -38,7 +38,7 @@ def names():
 
 
 def test_three_documents_without_splits_or_shared_events_make_a_bundle(tiny_model):
-    params = shrunk({"encoder": {}, "judge": None}, tiny_model("bert"), None)
+    params = shrunk({"encoder": {}, "judge": None}, tiny_model("bert", layers=1), None)
     Path("p.yaml").write_text(yaml.safe_dump(params))
     said = evcoref(*TRAIN, *OWN_CHAINS, "--params", "p.yaml").stderr
     assert "1 train, 1 dev, 1 test" in said and "no collection scope" in said

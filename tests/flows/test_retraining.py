@@ -194,7 +194,7 @@ def test_a_model_that_fails_to_load_is_rolled_back(site):
 def test_kills_in_upload_and_promotion_leave_a_model_serving_and_the_next_run_completes(site):
     def killed_after(method):
         command = [sys.executable, "-m", "tests.flows.killed_run", method]
-        variables = os.environ | {"PYTHONPATH": str(ROOT)}
+        variables = os.environ | {"PYTHONPATH": f"{os.environ['PYTHONPATH']}{os.pathsep}{ROOT}"}
         done = subprocess.run(command, cwd=site.project.root, env=variables)
         assert done.returncode == -signal.SIGKILL
 

@@ -6,6 +6,8 @@ import socket
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from evcoref.corpora import SAMPLE
 from tests.builders.params import shrunk
@@ -23,7 +25,7 @@ GIVEN = {
 @pytest.fixture(scope="module")
 def model(training, tiny_model):
     """Trained on the sample that came with the install, with a judge."""
-    tiny = tiny_model("roberta")
+    tiny = tiny_model("roberta", layers=1)
     params = shrunk({"encoder": {}, "judge": {"epochs": 1}}, tiny, tiny)
     params["evaluate"] = {"judge_weight": 0.5, "documents": 4, "precision": "int8"}
     (training.root / "params.yaml").write_text(yaml.safe_dump(params))
@@ -81,7 +83,7 @@ def test_the_manuals_page_trains_on_a_users_corpus_without_splits(training, tiny
         (tmp_path / "stories" / file.name).write_text(story, "utf-8")
     shutil.copytree(ROOT / "examples/news", tmp_path / "news")
     real = "sentence-transformers/paraphrase-mpnet-base-v2"
-    tiny = {real: f"{tiny_model('roberta')}\n  head_steps: 20"}
+    tiny = {real: f"{tiny_model('roberta', layers=1)}\n  head_steps: 20"}
     run_page("docs/training.md", tmp_path, tiny, training.programs)
     manifest = json.loads((tmp_path / "model/manifest.json").read_bytes())
     assert set(manifest["linking"]) == {"document", "collection"}
@@ -106,3 +108,11 @@ def test_that_command_works_though_evcoref_is_on_no_index(base):
     plan = base.run(*shlex.split(said.split("Run: ")[1]), "--dry-run").stdout
     assert re.search(r"Would install .*dkpro.cassis", plan)
     assert "Requirement already satisfied: evcoref" in plan
+
+
+@pytest.mark.parametrize(("platform", "newest"), [("darwin", "1.15.1"), ("linux", "99")])
+def test_the_constraints_pin_one_faiss_and_on_a_mac_one_for_macos_14(platform, newest):
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if line.startswith("faiss-cpu")]
+    [pin] = [pin for pin in pins if pin.marker.evaluate({"sys_platform": platform})]
+    assert Version(str(pin.specifier).removeprefix("==")) <= Version(newest)

@@ -22,7 +22,8 @@ NAMES = [stage.name for stage in STAGES]
 @pytest.fixture(scope="module")
 def params(tiny_model):
     params = shipped_params() | {"profile": "sample", "corpus": "data"}
-    return params | {"sample": shrunk(params["sample"], tiny_model("bert"), tiny_model("bert"))}
+    tiny = tiny_model("bert", layers=1)
+    return params | {"sample": shrunk(params["sample"], tiny, tiny)}
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,11 @@ def project(finished, tmp_path):
     copy = object.__new__(Project)
     copy.root = shutil.copytree(finished.root, tmp_path / "copy")
     return copy
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return import_graph()
 
 
 def stages_run(done):
@@ -91,9 +97,8 @@ def test_a_judge_parameter_leaves_the_encoder_and_pairs_alone(project, params):
     "module",
     ["text/structure.py", "text/dutch.py", "runtime/lanes.py", "report/plots.py", "cli/show.py"],
 )
-def test_editing_a_module_outdates_exactly_the_stages_that_import_it(project, module):
+def test_editing_a_module_outdates_exactly_the_stages_that_import_it(project, graph, module):
     name = "evcoref." + module.removesuffix(".py").replace("/", ".")
-    graph = import_graph()
     importers = {stage.name for stage in STAGES if name in imported_modules(stage, graph)}
     with (project.root / "src/evcoref" / module).open("a") as file:
         file.write("# An edit.\n")

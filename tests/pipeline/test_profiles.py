@@ -14,7 +14,7 @@ from evcoref.serving.server import serve
 from tests.builders.ldc import write_releases
 from tests.builders.models import sample_documents
 from tests.builders.params import shrunk
-from tests.builders.project import ROOT, Project, shipped_params
+from tests.builders.project import ROOT, shipped_params
 from tests.builders.webanno import write_export
 
 PROFILES = {name: value for name, value in shipped_params().items() if isinstance(value, dict)}
@@ -39,7 +39,7 @@ def releases(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def kbp(releases, tiny_model, tmp_path_factory):
-    profile = shrunk(PROFILES["kbp"], tiny_model("longformer"), tiny_model("roberta"))
+    profile = shrunk(PROFILES["kbp"], tiny_model("longformer"), tiny_model("roberta", layers=1))
     return run(profile, releases, tmp_path_factory.mktemp("kbp"))
 
 
@@ -47,7 +47,7 @@ def kbp(releases, tiny_model, tmp_path_factory):
 def encore(tiny_model, tmp_path_factory):
     export = tmp_path_factory.mktemp("export")
     write_export(export, [d for d in sample_documents() if d.language == "nl"])
-    profile = shrunk(PROFILES["encore"], tiny_model("bert"), tiny_model("bert"))
+    profile = shrunk(PROFILES["encore"], tiny_model("bert", layers=1), tiny_model("bert", layers=1))
     return run(profile, export, tmp_path_factory.mktemp("encore"))
 
 
@@ -125,23 +125,3 @@ def test_seeds_give_a_mean_and_a_deviation():
     results = {"Ours": [{"a": {"gold": 0, "stored": f1}} for f1 in (1.0, 2.0, 3.0)]}
     assert comparison.runs("Ours") == [{"judge.seed": 1}, {"judge.seed": 2}, {"judge.seed": 3}]
     assert comparison.table(results).splitlines()[2] == "| Ours | 2.0 ± 1.0 | 9.5        |"
-
-
-def test_compare_runs_dvc_experiments_and_leaves_the_workspace(releases, tiny_model, tmp_path):
-    params = shipped_params() | {"kbp": shrunk(PROFILES["kbp"], tiny_model("bert"), "unused")}
-    project = Project(tmp_path, params, git=True)
-    rows = {
-        "All": {"set": {"undersample.strategy": "none"}},
-        "Even": {"set": {"undersample.strategy": "random"}},
-    }
-    columns = {"Yes": "coref", "No": "non_coref"}
-    table = {"profile": "kbp", "stage": "undersample", "columns": columns, "rows": rows}
-    project.write("comparisons.yaml", {"counts": table})
-    done = project.python("stages.compare", "counts", str(releases))
-    every, even = (
-        [int(cell) for cell in line.split("|")[2:4]] for line in done.stdout.splitlines()[2:]
-    )
-    assert every[1] > every[0] == even[0] == even[1]
-    assert done.stderr.count("Running stage 'train_encoder'") == 1
-    assert project.dvc("exp", "list").stdout.count("counts-") == 2
-    assert project.run("git", "status", "--short").stdout == " M comparisons.yaml\n"

@@ -41,7 +41,7 @@ def data(trained):
 @pytest.mark.parametrize("name", VARIANTS)
 def test_variant_trains_exports_and_passes_parity(name, trained, data, tiny_model, tmp_path):
     family, prompt, settings = VARIANTS[name]
-    params = JudgeParams(model=tiny_model(family), max_steps=2, prompt=prompt, **settings)
+    params = JudgeParams(model=tiny_model(family, layers=1), max_steps=2, prompt=prompt, **settings)
     train_judge(data, params, tmp_path / "judge", TrainingFolders.of(tmp_path, "judge"))
     models = Trained.load(trained.encoder, tmp_path / "judge")
     calls = record_calls(models.encoder, models.judge, models.backend())["judge"]

@@ -110,7 +110,7 @@ def test_the_encoders_stage_trains_on_two_processes(tmp_path, tiny_model):
     done = subprocess.run(
         [sys.executable, "-m", "stages.train_encoder", "--processes", "2"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(ROOT), "CUDA_VISIBLE_DEVICES": ""},
+        env=os.environ | {"PYTHONPATH": f"{os.environ['PYTHONPATH']}{os.pathsep}{ROOT}"},
         capture_output=True,
         text=True,
     )
