@@ -1,5 +1,6 @@
 """Versions come and go on one server, which starts empty."""
 
+import json
 import shutil
 import signal
 import subprocess
@@ -9,6 +10,7 @@ from itertools import islice
 from threading import Event
 from time import sleep
 
+import numpy as np
 import pytest
 import tritonclient.grpc as grpc
 from tritonclient.utils import InferenceServerException
@@ -147,6 +149,24 @@ def test_long_work_is_dropped_when_its_client_gives_up(rollout, articles):
         hasty.resolve([articles[0].text] * 5_000, "collection")  # A minute's work.
     with Client(rollout.address, 20) as patient:
         assert patient.resolve([]) == []
+
+
+def test_a_long_request_through_the_ensemble_is_answered_though_its_version_is_discarded(
+    rollout, command, articles
+):
+    texts = [f"{articles[0].text} Day {n}." for n in range(150)]
+    tensor = grpc.InferInput("REQUEST", [1, 1], "BYTES")
+    tensor.set_data_from_numpy(np.array([[json.dumps({"documents": texts}).encode()]], object))
+    (stub,) = command.processes("evcoref_v1")
+    with grpc.InferenceServerClient(command.address) as plain, ThreadPoolExecutor() as pool:
+        idle = stub.cpu_times().user
+        call = pool.submit(plain.infer, "evcoref", [tensor])
+        while stub.cpu_times().user < idle + 0.1 and not call.done():
+            sleep(0.01)
+        rollout.activate(2)
+        rollout.discard(1)
+        answer = json.loads(call.result().as_numpy("RESPONSE")[0, 0])
+    assert [document["text"] for document in answer["documents"]] == texts
 
 
 def test_repeating_a_step_starts_no_process(rollout, command, bundles):

@@ -99,7 +99,7 @@ class TritonPythonModel:
         # Two for each lane, so that one has a call ready while the other is busy in Python.
         threads = 2 * lane_count(cores) if local else 1
         self._pool = ThreadPoolExecutor(threads)
-        # Several processes do not, or Triton could not tell which of them is free.
+        # Not with several instances, or Triton could not tell which of them is free.
         self._works_in_background = local and instances == 1
         self._small_background = ThreadPoolExecutor(threads)
         self._large_background = ThreadPoolExecutor(1)
