@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import get_args
 
-from evcoref.schema.document import Document, Mention, Span
+from evcoref.schema.document import Document, Mention, Span, Status
 from evcoref.text.dates import publication_date
 from evcoref.text.details import Detail, DetailKind, detail_of, evident_names, last_such_day
 from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
@@ -31,6 +31,8 @@ OPENING_WORDS = 400
 MAIN_NAMES = 4
 MODIFIER_WORDS = 2
 """So many words before a trigger say which one it is: "second debate", "Trump's campaign"."""
+NAME_REACH = 3
+"""A name within so many words of a trigger may be its own: "the Iowa Democratic caucuses"."""
 TELLING_IDF = 0.2
 """A commoner word than this, such as "the", is no modifier."""
 QUICK_HALF_LIFE, SLOW_HALF_LIFE = 2, 5
@@ -38,6 +40,12 @@ QUICK_HALF_LIFE, SLOW_HALF_LIFE = 2, 5
 _PRONOUNS = {
     *("it", "this", "that", "these", "those", "which", "they", "them", "one"),
     *("het", "dit", "dat", "die", "deze"),
+}
+_NAMING_PREPOSITIONS = {"in", "of", "at", "van", "te"}
+_ENDS_PHRASE = {
+    *_NAMING_PREPOSITIONS,
+    *("the", "a", "an", "on", "to", "for", "by", "with", "from", "after", "and", "or", "that"),
+    *("de", "het", "een", "op", "voor", "door", "met", "na", "en", "dat"),
 }
 _QUICK_DECAY, _SLOW_DECAY = (
     [0.5 ** (distance / half_life) for distance in range(CONTEXT_WORDS)]
@@ -52,6 +60,7 @@ class MentionWords:
     sentence: int
     traits: tuple[float, ...]
     is_pronoun: bool = False
+    status: Status | None = None
 
 
 @dataclass(frozen=True)
@@ -149,6 +158,7 @@ class NumberedWords:
         lemmas = trigger_lemmas(mention.text_in(self._text), self._language)
         bags = self._trigger_bags(lemmas) | self._context_bags(trigger, context)
         bags |= self._argument_bags(mention)
+        bags["own_names"] = self._own_names(trigger, context)
         if context not in self._detail_cache:
             self._detail_cache[context] = self._details_in(context)
         bags |= self._detail_cache[context]
@@ -161,7 +171,7 @@ class NumberedWords:
             float(bool(bags["digits"])),
         )
         is_pronoun = mention.text_in(self._text).lower() in _PRONOUNS
-        return MentionWords(bags, mention.start, sentence_number, traits, is_pronoun)
+        return MentionWords(bags, mention.start, sentence_number, traits, is_pronoun, mention.status)
 
     def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
         spelling = f"<{' '.join(lemmas)}>"
@@ -204,6 +214,20 @@ class NumberedWords:
         days = [last_such_day(weekday, published) for weekday in weekdays] if published else []
         bags["argument_days"] = {day.isoformat(): 1 for day in days}
         return bags | {f"argument_{kind}": bag for kind, bag in details.items()}
+
+    def _own_names(self, trigger: range, context: range) -> Bag:
+        """The names that say which one it is: "Hurricane Dorian", "Lind's endorsement", and, if
+        there are none such, "the primary in Ohio"."""
+        before = range(trigger.start - 1, context.start - 1, -1)
+        names = self._details_in([*self._phrase(before), *trigger])["names"]
+        after = range(trigger.stop, context.stop)
+        if not names and after and self._words[after[0]] in _NAMING_PREPOSITIONS:
+            names = self._details_in(self._phrase(after[1:]))["names"]
+        return names
+
+    def _phrase(self, words: range) -> list[int]:
+        """The first few of `words`, up to an article, a preposition or a conjunction."""
+        return list(takewhile(lambda n: self._lemmas[n] not in _ENDS_PHRASE, words[:NAME_REACH]))
 
     def _details_in(self, words: Iterable[int]) -> dict[str, dict[str, float]]:
         bags: dict[str, dict[str, float]] = {kind: {} for kind in DETAILS}

@@ -14,6 +14,7 @@ from evcoref.linking.features.rivals import RivalFeatures, best_in_part, rival_f
 from evcoref.linking.lexical import DocumentWords, MentionWords
 from evcoref.linking.neighbours import products
 from evcoref.linking.stories import Stories
+from evcoref.schema.document import Status
 from evcoref.text.tokens import Floats, Ints
 
 VIEWS = ("embedding", "trigger_vector", "context_vector")
@@ -74,6 +75,9 @@ class Candidates:
     def is_pronoun(self) -> np.ndarray:
         return np.array([mention.is_pronoun for mention in self.mentions])
 
+    def has_status(self, status: Status) -> np.ndarray:
+        return self.remember(status, lambda: np.array([m.status == status for m in self.mentions]))
+
     @cached_property
     def traits(self) -> Floats:
         return np.array([mention.traits for mention in self.mentions], dtype=np.float32)
@@ -112,6 +116,19 @@ class Candidates:
         entries = self.head_scores[likely], (left[likely], right[likely])
         one_way = sparse.csr_array(entries, shape=(count, count))
         return one_way + one_way.T + sparse.eye_array(count, dtype=np.float32, format="csr")
+
+    @cached_property
+    def namesakes(self) -> Floats:
+        """For each mention, how many others of its document have its lemma but are not its mates.
+
+        A word that one article uses for several events says little about which is meant.
+        """
+        numbers: dict[Hashable, int] = {}
+        uses = zip(self.document.tolist(), self.mentions, strict=True)
+        word = np.array([numbers.setdefault((n, *m.bags["lemma"]), len(numbers)) for n, m in uses])
+        mention, mate = self.mates.nonzero()
+        same_word_mates = np.bincount(mention, word[mention] == word[mate])
+        return (np.bincount(word)[word] - same_word_mates).astype(np.float32)
 
     @cached_property
     def chain_vectors(self) -> Floats:

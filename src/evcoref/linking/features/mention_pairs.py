@@ -14,6 +14,7 @@ from evcoref.linking.features.rivals import RivalFeatures
 from evcoref.linking.lexical import DETAILS, TRAITS
 from evcoref.linking.logits import logit
 from evcoref.linking.neighbours import products
+from evcoref.schema.document import STATUSES, Status
 from evcoref.text.tokens import Floats
 
 PairFeatures = dict[str, Feature[MentionPairs]]
@@ -86,7 +87,7 @@ def _conflict_features() -> PairFeatures:
         for bag in ("participant", "place"):
             cosine = partial(MentionPairs.cosine, bag=bag, pooled=pooled)
             features[f"{prefix}{bag}_cosine"] = Feature(cosine, 1)
-        for bag in ("modifiers", *(f"argument_{kind}" for kind in (*DETAILS, "days"))):
+        for bag in ("own_names", "modifiers", *(f"argument_{kind}" for kind in (*DETAILS, "days"))):
             coverage = partial(MentionPairs.coverage, bag=bag, pooled=pooled)
             features |= lower_and_higher(f"{prefix}{bag}_agree", coverage, 1)
     for bag in ("participant", "names", "numbers", "weekdays", "dates"):
@@ -140,11 +141,30 @@ def _chain_features() -> PairFeatures:
         "chain_lemma_cosine": Feature(lambda batch: batch.cosine("lemma", pooled=True)),
         "chain_near_cosine": Feature(lambda batch: batch.cosine("near", pooled=True)),
         **lower_and_higher("head_margin", _head_margin),
+        **lower_and_higher("namesakes", lambda batch: batch.candidates.namesakes[batch.pairs]),
         **lower_and_higher("chain_size", _chain_size),
         **lower_and_higher("chain_earliness", _chain_earliness),
         "chain_earliness_in_later": Feature(partial(_earliness_by_date, True)),
         "chain_earliness_in_earlier": Feature(partial(_earliness_by_date, False)),
     }
+
+
+def _status(status: Status, batch: MentionPairs) -> np.ndarray:
+    return batch.candidates.has_status(status)[batch.pairs].sum(axis=1)
+
+
+def _chain_status(status: Status, batch: MentionPairs) -> Floats:
+    candidates = batch.candidates
+    return (candidates.mates @ candidates.has_status(status))[batch.pairs] / _chain_size(batch)
+
+
+def _status_features() -> PairFeatures:
+    """How many of the two have each status, and what share of each one's mates has."""
+    features: PairFeatures = {}
+    for status in STATUSES:
+        features[status] = Feature(partial(_status, status))
+        features |= lower_and_higher(f"chain_{status}", partial(_chain_status, status))
+    return features
 
 
 def _best_score(batch: MentionPairs) -> Floats:
@@ -157,7 +177,9 @@ def _total_score(batch: MentionPairs) -> Floats:
     return np.log1p(candidates.remember("totals", candidates.head_links.totals))[batch.pairs]
 
 
-PAIR_FEATURES: PairFeatures = _text_features() | _conflict_features() | _chain_features()
+PAIR_FEATURES: PairFeatures = (
+    _text_features() | _conflict_features() | _chain_features() | _status_features()
+)
 
 SUPPORT_FEATURES: PairFeatures = {
     **lower_and_higher("best_score", _best_score),

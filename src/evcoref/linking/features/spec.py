@@ -46,6 +46,7 @@ def _constants() -> dict[str, float]:
         "lead_words": lexical.LEAD_WORDS,
         "opening_words": lexical.OPENING_WORDS,
         "modifier_words": lexical.MODIFIER_WORDS,
+        "name_reach": lexical.NAME_REACH,
         "main_names": lexical.MAIN_NAMES,
         "telling_idf": lexical.TELLING_IDF,
         "quick_half_life": lexical.QUICK_HALF_LIFE,
