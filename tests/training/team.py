@@ -14,6 +14,7 @@ from torch import nn
 from evcoref.config import TrainingParams
 from evcoref.training import loop, processes
 from evcoref.training.checkpoints import Checkpoints
+from evcoref.training.descent import Task
 
 PARAMS = TrainingParams(
     model="toy", epochs=3, batch_size=1, learning_rate=0.1, freeze_embeddings=False
@@ -21,7 +22,7 @@ PARAMS = TrainingParams(
 BATCHES = 5
 
 
-class Toy(loop.Task):
+class Toy(Task):
     """Only batch 0 uses the `rare` head, and `begin` gives each process other weights."""
 
     def __init__(self, rank=0):

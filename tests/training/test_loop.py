@@ -9,13 +9,14 @@ from evcoref.config import TrainingParams
 from evcoref.errors import ConfigError
 from evcoref.training import loop
 from evcoref.training.checkpoints import Checkpoints
+from evcoref.training.descent import Task
 
 
 class Killed(BaseException):
     pass
 
 
-class Toy(loop.Task):
+class Toy(Task):
     def __init__(self, scores=(), dies_at=None):
         super().__init__()
         torch.manual_seed(0)

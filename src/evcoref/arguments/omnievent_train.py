@@ -20,7 +20,8 @@ from evcoref.metrics.coreference import Score
 from evcoref.schema.document import Argument, Document, Split
 from evcoref.schema.label_scheme import schemes_of
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Task, TrainingFolders, fit
+from evcoref.training.descent import Task
+from evcoref.training.loop import TrainingFolders, fit
 from evcoref.training.torch_backend import tensors
 
 log = logging.getLogger(__name__)

@@ -30,7 +30,8 @@ from evcoref.schema.document import Document
 from evcoref.text.language import DEFAULT, language_of, stated_language
 from evcoref.text.words import Idf, lemmas
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Task, TrainingFolders, fit
+from evcoref.training.descent import Task
+from evcoref.training.loop import TrainingFolders, fit
 from evcoref.training.losses import circle_loss, label_loss, pair_loss
 from evcoref.training.pretrained import load_transformer, load_vocabulary, save_weights
 from evcoref.training.torch_backend import TorchBackend, tensors

@@ -7,7 +7,8 @@ knows its training pairs by heart: a head fitted to that would trust it too much
 import random
 
 import torch
-from torch import Tensor
+from accelerate import Accelerator
+from torch import Tensor, nn
 
 from evcoref.config import EncoderParams
 from evcoref.encoder.encoding import DocumentEncoder
@@ -15,10 +16,21 @@ from evcoref.encoder.model import Encoder
 from evcoref.encoder.pair_head import full_precision
 from evcoref.encoder.training_data import EncoderData
 from evcoref.runtime.bundle.parts import EncoderParts
+from evcoref.training.descent import Descent, Task
 from evcoref.training.losses import pair_loss
 from evcoref.training.torch_backend import TorchBackend, tensors
 
-_RATE, _DECAY = 5e-3, 0.1
+_Pairs = dict[str, Tensor]
+"""A batch's vectors, and its pairs with their features and labels."""
+
+_HEAD_SETTINGS = {
+    "epochs": 1,
+    "max_steps": None,
+    "head_learning_rate": 5e-3,
+    "warmup": 0,
+    "weight_decay": 0.1,
+    "max_grad_norm": None,
+}
 _BATCH_DOCUMENTS = 12
 _BATCHES_A_STEP = 4
 _MOST_BATCHES = 150
@@ -45,25 +57,33 @@ def warm_start(
             centred = model.mentions.centred(torch.cat(own))
             pairs = tensors(data.pairs(batch, centred.cpu().numpy()), model)
             fixed.append({"vectors": centred, **pairs})
-    _fit_head(model, [batch for batch in fixed if len(batch["pairs"])], params.head_steps, rng)
+    fixed = [batch for batch in fixed if len(batch["pairs"])]
+    model.pairs.standardize.fit(torch.cat([batch["features"] for batch in fixed]))
+    task = _HeadTask(model, fixed, params.head_steps)
+    # An Accelerator of its own, so that the head's optimizer is no part of a checkpoint.
+    for _ in Descent(task, params.model_copy(update=_HEAD_SETTINGS), Accelerator()).run():
+        pass
+    task.eval()
 
 
-@full_precision
-def _fit_head(
-    model: Encoder, batches: list[dict[str, Tensor]], steps: int, rng: random.Random
-) -> None:
-    def loss(batch: dict[str, Tensor]) -> Tensor:
-        kinds = model.mentions.kinds(batch["vectors"])
-        return pair_loss(model.pairs(batch["features"], kinds[batch["pairs"]]).logits, batch)
+class _HeadTask(Task):
+    """The pair head and the mentions' kinds, on vectors and features that stay fixed."""
 
-    model.pairs.standardize.fit(torch.cat([batch["features"] for batch in batches]))
-    head = torch.nn.ModuleList([model.pairs, model.mentions.kind]).train()
-    optimizer = torch.optim.AdamW(head.parameters(), _RATE, weight_decay=_DECAY)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
-    for _ in range(steps):
-        chosen = rng.choices(batches, k=_BATCHES_A_STEP)
-        torch.stack([loss(batch) for batch in chosen]).mean().backward()
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-    head.eval()
+    def __init__(self, model: Encoder, fixed: list[_Pairs], steps: int) -> None:
+        super().__init__()
+        self.pairs, self.kind, self._kinds = model.pairs, model.mentions.kind, model.mentions.kinds
+        self._fixed, self._steps = fixed, steps
+
+    def pretrained(self) -> list[nn.Parameter]:
+        return []
+
+    def batches(self, rng: random.Random) -> list[list[_Pairs]]:
+        return [rng.choices(self._fixed, k=_BATCHES_A_STEP) for _ in range(self._steps)]
+
+    @full_precision
+    def forward(self, batches: list[_Pairs]) -> dict[str, Tensor]:
+        losses = []
+        for batch in batches:
+            kinds = self._kinds(batch["vectors"])[batch["pairs"]]
+            losses.append(pair_loss(self.pairs(batch["features"], kinds).logits, batch))
+        return {"loss": torch.stack(losses).mean()}

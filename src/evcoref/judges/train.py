@@ -23,7 +23,8 @@ from evcoref.runtime.bundle.parts import JudgeParts, JudgeSpec
 from evcoref.schema.document import Document
 from evcoref.text.language import DEFAULT, stated_language
 from evcoref.training.checkpoints import Checkpoints
-from evcoref.training.loop import Task, TrainingFolders, fit
+from evcoref.training.descent import Task
+from evcoref.training.loop import TrainingFolders, fit
 from evcoref.training.pretrained import load_transformer, load_vocabulary
 from evcoref.training.torch_backend import TorchBackend, tensors
 

@@ -171,7 +171,9 @@ class NumberedWords:
             float(bool(bags["digits"])),
         )
         is_pronoun = mention.text_in(self._text).lower() in _PRONOUNS
-        return MentionWords(bags, mention.start, sentence_number, traits, is_pronoun, mention.status)
+        return MentionWords(
+            bags, mention.start, sentence_number, traits, is_pronoun, mention.status
+        )
 
     def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
         spelling = f"<{' '.join(lemmas)}>"
