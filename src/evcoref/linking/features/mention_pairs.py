@@ -4,6 +4,7 @@ To add one, add an entry to `PAIR_FEATURES`: the next training gives it to the r
 change what a name means, for stored bundles ask for their features by name.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -122,15 +123,31 @@ def _chain_earliness(batch: MentionPairs) -> Floats:
     return (candidates.mates * earliness).max(axis=1).toarray()[batch.pairs]
 
 
-def _earliness_by_date(later: bool, batch: MentionPairs) -> Floats:
-    """`_chain_earliness` in the later of the two articles, or in the earlier.
+def _chain_has(bag: str, batch: MentionPairs) -> Floats:
+    """How many of the mention and its mates have anything in `bag`."""
+    candidates = batch.candidates
+    has_any = candidates.remember(
+        ("has", bag), lambda: np.array([bool(m.bags[bag]) for m in candidates.mentions])
+    )
+    return (candidates.mates @ has_any)[batch.pairs]
 
-    The event that the later article opens with is usually new, so the earlier one lacks it.
+
+def _by_date(name: str, sides: Callable[[MentionPairs], Floats]) -> PairFeatures:
+    """Two features from `sides`: its value in the later of the two articles, and in the earlier.
+
+    The event that the later article opens with, or dates by a weekday, is usually new. Then the
+    earlier article can only have it as a plan.
     """
-    first_day, second_day = batch.candidates.stories.articles.days[batch.documents].T
-    first, second = _chain_earliness(batch).T
-    chosen = np.where((first_day > second_day) == later, first, second)
-    return np.where(np.abs(first_day - second_day) > 0, chosen, np.nan)
+
+    def in_article(later: bool, batch: MentionPairs) -> Floats:
+        first_day, second_day = batch.candidates.stories.articles.days[batch.documents].T
+        chosen = np.where((first_day > second_day) == later, *sides(batch).T)
+        return np.where(np.abs(first_day - second_day) > 0, chosen, np.nan)
+
+    return {
+        f"{name}_in_later": Feature(partial(in_article, True)),
+        f"{name}_in_earlier": Feature(partial(in_article, False)),
+    }
 
 
 def _chain_features() -> PairFeatures:
@@ -144,8 +161,12 @@ def _chain_features() -> PairFeatures:
         **lower_and_higher("namesakes", lambda batch: batch.candidates.namesakes[batch.pairs]),
         **lower_and_higher("chain_size", _chain_size),
         **lower_and_higher("chain_earliness", _chain_earliness),
-        "chain_earliness_in_later": Feature(partial(_earliness_by_date, True)),
-        "chain_earliness_in_earlier": Feature(partial(_earliness_by_date, False)),
+        **_by_date("chain_earliness", _chain_earliness),
+        **_by_date("chain_planned", partial(_chain_status, "planned")),
+        **_by_date("chain_weekdays", partial(_chain_has, "argument_weekdays")),
+        **_by_date("chain_dates", partial(_chain_has, "argument_dates")),
+        **lower_and_higher("chain_own_names", partial(_chain_has, "own_names")),
+        **lower_and_higher("chain_names", partial(_chain_has, "argument_names")),
     }
 
 
