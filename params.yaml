@@ -81,6 +81,7 @@ news:
     - name: gvc
       format: gvc
       path: gvc
+      weight: 1.5
       triggers: some
       links: collection
     - name: meantime
@@ -95,6 +96,7 @@ news:
     batch_size: 10
     batch_tokens: 1000
     held_out: 0.2
+    argument_confidence: 0.72
     dev_documents: 12
     learning_rate: 0.00005
     head_learning_rate: 0.001

@@ -133,6 +133,8 @@ class EncoderParams(TrainingParams):
     """The share of tokens hidden in training, so that triggers are also known by their context."""
     label_smoothing: Share = 0
     """Of the trigger tags."""
+    argument_confidence: Share = 0
+    """The probability below which a predicted argument is left out."""
     head_steps: PositiveInt = 600
     """Steps that fit the pair head to the pretrained model, before fine-tuning."""
     circle_scale: PositiveFloat = 20

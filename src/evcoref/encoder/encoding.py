@@ -11,7 +11,7 @@ import numpy as np
 
 from evcoref.encoder.mentions import Site, locate, mention_batches, mention_inputs
 from evcoref.encoder.states import States, zero_states
-from evcoref.encoder.tags import find_arguments
+from evcoref.encoder.tags import find_arguments, role_tags
 from evcoref.encoder.triggers import find_triggers
 from evcoref.encoder.windows import (
     cut_windows,
@@ -182,7 +182,6 @@ class DocumentEncoder:
         if not sites:
             return (), np.zeros((0, 1, 0), np.float32), np.zeros((0, 0), np.float32)
         described, vectors, kinds = [], [], []
-        spec = self.parts.spec
         for numbers in mention_batches(sites):
             batch = [sites[n] for n in numbers]
             inputs = mention_inputs(batch)
@@ -193,11 +192,16 @@ class DocumentEncoder:
             outputs = self.backend.run("mentions", {"states": states[used], **inputs})
             vectors.append(outputs["vectors"])
             kinds.append(outputs["kinds"])
-            best = {name: outputs[name].argmax(axis=-1).tolist() for name in spec.heads}
+            best = {name: self._choose(name, outputs[name]) for name in self.parts.spec.heads}
             for n, site in enumerate(batch):
                 labels = {name: rows[n] for name, rows in best.items()}
                 described.append(self._labelled(mentions[numbers[n]], labels, site, tokens))
         return tuple(described), np.concatenate(vectors), np.concatenate(kinds)
+
+    def _choose(self, head: str, logits: Floats) -> list[Any]:
+        if head == "roles":
+            return role_tags(logits, self.parts.spec.argument_confidence).tolist()
+        return logits.argmax(axis=-1).tolist()
 
     def _labelled(
         self, mention: Mention, labels: dict[str, Any], site: Site, tokens: Tokens

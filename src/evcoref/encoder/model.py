@@ -8,7 +8,7 @@ import transformers
 from torch import Tensor, nn
 from torch.nn import functional
 
-from evcoref.encoder.mentions import DISTANCES
+from evcoref.encoder.mentions import DISTANCES, REACH
 from evcoref.encoder.pair_head import KINDS, PairHead, full_precision
 from evcoref.encoder.tags import ROLE_TAGS, TRIGGER_TAGS
 from evcoref.linking.features.candidates import VIEWS
@@ -16,7 +16,7 @@ from evcoref.runtime.bundle.parts import EncoderSpec
 from evcoref.schema.document import STATUSES
 from evcoref.training.pretrained import blank, first_position, load_weights
 
-_ROLE_SIZE = 128
+_READING_SIZE = 128
 _TRIGGER_SIZE = 128
 
 
@@ -71,6 +71,33 @@ class TokenEncoder(nn.Module):
         return TokenOutput(torch.cat([last, middle], -1), triggers)
 
 
+class ContextReading(nn.Module):
+    """The tokens around a trigger, each as it relates to that one event."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.event, self.token = nn.Linear(size, _READING_SIZE), nn.Linear(size, _READING_SIZE)
+        self.distance = nn.Embedding(DISTANCES, _READING_SIZE)
+        # Waves, so that neighbouring distances start out alike.
+        speed, phase = torch.randn(2, _READING_SIZE)
+        places = torch.linspace(-8, 8, DISTANCES)[:, None]
+        self.distance.weight.data = torch.sin(places * speed + phase)
+        self.dropout = nn.Dropout(0.2)
+        self.layers = nn.ModuleList(
+            nn.Conv1d(_READING_SIZE, _READING_SIZE, 3, padding=reach, dilation=reach)
+            for reach in (1, 2, 4)
+        )
+
+    def forward(self, states: Tensor, event: Tensor, context: Tensor, distance: Tensor) -> Tensor:
+        """[mentions, context, size]. Padding stays zero, so that a batch's width plays no part."""
+        real = (context >= 0)[:, None].to(states.dtype)
+        tokens = self.token(states)[context.clamp(min=0)] + self.distance(distance)
+        read = functional.gelu(self.event(event)[:, None] + tokens).transpose(1, 2) * real
+        for layer in self.layers:
+            read = read + functional.gelu(layer(self.dropout(read))) * real
+        return read.transpose(1, 2)
+
+
 class MentionHead(nn.Module):
     centre: Tensor
 
@@ -80,15 +107,9 @@ class MentionHead(nn.Module):
         self.register_buffer("centre", torch.zeros(len(VIEWS), hidden))
         self.kind = nn.Sequential(nn.Dropout(0.5), nn.Linear(hidden, KINDS), nn.Tanh())
         self.types = nn.Linear(2 * hidden, max(types, 1))
-        self.statuses = nn.Linear(2 * hidden, len(STATUSES))
-        self.query = nn.Linear(2 * hidden, _ROLE_SIZE)
-        self.key = nn.Linear(2 * hidden, _ROLE_SIZE)
-        self.distance = nn.Embedding(DISTANCES, _ROLE_SIZE)
-        self.roles = nn.Linear(_ROLE_SIZE, ROLE_TAGS)
-        # Waves, so that neighbouring distances start out alike.
-        speed, phase = torch.randn(2, _ROLE_SIZE)
-        places = torch.linspace(-8, 8, DISTANCES)[:, None]
-        self.distance.weight.data = torch.sin(places * speed + phase)
+        self.statuses = nn.Linear(2 * hidden + _READING_SIZE, len(STATUSES))
+        self.reading = ContextReading(2 * hidden)
+        self.roles = nn.Linear(_READING_SIZE, ROLE_TAGS)
 
     @full_precision
     def forward(
@@ -100,13 +121,13 @@ class MentionHead(nn.Module):
         """
         event, around = _mean(states, trigger), _mean(states[:, : self.hidden], context)
         vectors = torch.stack([event[:, : self.hidden], event[:, self.hidden :], around], 1)
-        keys = self.key(states)[context.clamp(min=0)]  # [mentions, context, size]
-        roles = self.roles(
-            functional.gelu(self.query(event)[:, None] + keys + self.distance(distance))
-        )
         vectors = self.centred(functional.normalize(vectors, dim=-1))
+        read = self.reading(states, event, context, distance)
+        at_trigger = ((distance == REACH) & (context >= 0))[..., None].to(read.dtype)
+        read_trigger = (read * at_trigger).sum(1) / at_trigger.sum(1)
+        statuses = self.statuses(torch.cat([event, read_trigger], -1))
         return MentionOutput(
-            vectors, self.kinds(vectors), self.types(event), self.statuses(event), roles
+            vectors, self.kinds(vectors), self.types(event), statuses, self.roles(read)
         )
 
     def kinds(self, vectors: Tensor) -> Tensor:

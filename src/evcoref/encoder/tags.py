@@ -5,10 +5,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import softmax
 
 from evcoref.schema.document import Argument, Document
 from evcoref.text.phrases import whole_phrases
-from evcoref.text.tokens import Ints, Tokens
+from evcoref.text.tokens import Floats, Ints, Tokens
 
 IGNORED = -100
 """No label here: PyTorch's cross entropy passes over it."""
@@ -45,6 +46,20 @@ def tag_arguments(arguments: Iterable[Argument], context: range, tokens: Tokens)
             if token in context:
                 tags[token - context.start] = begin + (n > 0)
     return tags
+
+
+def role_tags(logits: Floats, least_confidence: float) -> Ints:
+    """[mentions, context, ROLE_TAGS] -> the best tag of each token.
+
+    A run of tagged tokens is dropped unless one of them has its role with `least_confidence`.
+    """
+    tags = logits.argmax(axis=-1)
+    by_role = softmax(logits, axis=-1)[..., 1:].reshape(*tags.shape, len(ROLES), 2).sum(axis=-1)
+    role = (tags + 1) // 2  # 0 is outside.
+    starts_run = (np.diff(role, prepend=-1) != 0) | (tags % 2 == 1)
+    run = starts_run.cumsum().reshape(tags.shape)
+    is_sure = np.bincount(run.ravel(), by_role.max(axis=-1).ravel() >= least_confidence) > 0
+    return tags * is_sure[run]
 
 
 def find_arguments(tags: Sequence[int], context: range, tokens: Tokens) -> tuple[Argument, ...]:

@@ -37,7 +37,7 @@ from evcoref.training.pretrained import load_transformer, load_vocabulary, save_
 from evcoref.training.torch_backend import TorchBackend, tensors
 
 _BATCH_TOKENS = 8192
-_LOSS_WEIGHTS = {"triggers": 1, "types": 0.3, "statuses": 0.5, "roles": 1}
+_LOSS_WEIGHTS = {"triggers": 1, "types": 0.3, "statuses": 0.7, "roles": 2}
 
 
 def train_encoder(
@@ -61,6 +61,7 @@ def train_encoder(
         types=tuple(sorted({m.type for d in typed for m in d.mentions or () if m.type})),
         languages=languages,
         arguments=any(any(labelled_arguments(d, s.arguments) or ()) for d, s in labelled),
+        argument_confidence=params.argument_confidence,
         statuses=any(scheme.statuses for _, scheme in labelled),
     )
     idf = Idf.count(

@@ -13,7 +13,7 @@ from evcoref.linking.stories import Stories, StoryScorer
 from evcoref.runtime.spool import Selection
 from evcoref.schema.document import Scope
 
-GROUP_SCORE = 0.25
+GROUP_SCORE = 0.15
 """Articles share a group if their mean story score is above this."""
 _NEAR_ARTICLES = 32
 

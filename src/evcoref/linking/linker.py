@@ -23,6 +23,7 @@ from evcoref.linking.groups import GROUP_SCORE, ArticleGroup, ScoredGroup, group
 from evcoref.linking.lexical import DocumentWords
 from evcoref.linking.logits import logit, probability
 from evcoref.linking.neighbours import all_pairs, candidate_pairs
+from evcoref.linking.rules import ruled_out
 from evcoref.runtime.backend import Backend
 from evcoref.runtime.bundle.manifest import FeatureSpec, LinkSettings
 from evcoref.runtime.spool import Spool
@@ -111,7 +112,7 @@ class Linker:
         elif SUPPORT in self.features.names and len(candidates.documents) > 1:
             for batch in candidates.batches():
                 scores[batch.numbers] = self._run(SUPPORT, self.pair_features(SUPPORT, batch))
-        scores[_distant_pronouns(candidates)] = 0
+        scores[ruled_out(candidates)] = 0
         return Links(len(candidates.mentions), candidates.pairs, scores)
 
     def apply_judge(self, group: ScoredGroup, settings: LinkSettings) -> ScoredGroup:
@@ -150,16 +151,6 @@ def _joined(encodings: Sequence[EncodedDocument]) -> tuple[list[DocumentWords], 
 
 def pairs_to_rescore(candidates: Candidates) -> Ints:
     return np.flatnonzero(candidates.head_scores > RESCORED_ABOVE)
-
-
-def _distant_pronouns(candidates: Candidates) -> np.ndarray:
-    """The pairs of two pronouns that are not neighbours. One "it" is like another, whatever they
-    stand for: only their antecedents can join them."""
-    first, second = candidates.pairs.T
-    same_document = candidates.document[first] == candidates.document[second]
-    sentences_apart = np.abs(candidates.sentence[first] - candidates.sentence[second])
-    are_neighbours = same_document & (sentences_apart <= 1)
-    return candidates.is_pronoun[first] & candidates.is_pronoun[second] & ~are_neighbours
 
 
 def blend(group: ScoredGroup, opinions: Opinions, weight: float) -> ScoredGroup:

@@ -31,7 +31,7 @@ def another_incident(pair: ArticlePair, rng: random.Random) -> ArticlePair | Non
         changed[kind] = {
             key for key in sorted(second.bags[f"opening_{kind}"]) if rng.random() < _CHANGE_SHARE
         }
-    return _apart(first, _edited(second, changed, rename=True), _days(1, 1000, rng))
+    return _apart(first, _edited(second, changed, rename=True), _days(3, 1000, rng))
 
 
 def another_year(pair: ArticlePair, rng: random.Random) -> ArticlePair:

@@ -26,6 +26,9 @@ _NEAR_ARTICLES = 16
 _ROUNDS = ((0, True), (0, False), (0.5, True), (0.5, False), (1, True), (1, False))
 """Each round's share of articles that are cut down to a brief, and whether dates are kept."""
 _MOST_BRIEF_SENTENCES = 3
+_COUNTERFACTUAL_WEIGHT = 0.15
+"""Of a made-up pair, against a real one. At more, a first report that names nobody yet is taken
+for another incident than its follow-ups."""
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,9 @@ def _counterfactuals(
                 sides += made_up if dated else [replace(side, published=None) for side in made_up]
                 labels.append(share_an_event)
     pairs = np.arange(len(sides)).reshape(-1, 2)
-    return _examples(ArticleTable.of(sides), pairs, np.array(labels, bool))
+    return _examples(ArticleTable.of(sides), pairs, np.array(labels, bool), _COUNTERFACTUAL_WEIGHT)
 
 
-def _examples(table: ArticleTable, pairs: Ints, labels: np.ndarray) -> Examples:
+def _examples(table: ArticleTable, pairs: Ints, labels: np.ndarray, weight: float = 1) -> Examples:
     features = feature_matrix(ARTICLE_FEATURES, list(ARTICLE_FEATURES), ArticlePairs(table, pairs))
-    return Examples(features, labels, np.ones(len(pairs), np.float32))
+    return Examples(features, labels, np.full(len(pairs), weight, np.float32))

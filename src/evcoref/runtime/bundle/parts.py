@@ -21,6 +21,8 @@ class EncoderSpec(Section):
     languages: tuple[str, ...]
     arguments: bool = True
     """False if the corpus had none, so that the argument head has learnt nothing."""
+    argument_confidence: float = 0
+    """An argument that the head is less sure of is left out."""
     statuses: bool = False
     """Whether it has learnt the status of an event."""
     depths: dict[str, int] = {}
