@@ -146,6 +146,7 @@ stages:
     - src/evcoref/linking/linker.py
     - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/rules.py
     - src/evcoref/linking/stories.py
     - src/evcoref/metrics
     - src/evcoref/pipeline/encoder.py
@@ -171,6 +172,7 @@ stages:
     - src/evcoref/text/words.py
     - src/evcoref/training/checkpoints.py
     - src/evcoref/training/curves.py
+    - src/evcoref/training/descent.py
     - src/evcoref/training/loop.py
     - src/evcoref/training/losses.py
     - src/evcoref/training/pretrained.py
@@ -393,6 +395,7 @@ stages:
     - src/evcoref/linking/linker.py
     - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/rules.py
     - src/evcoref/linking/stories.py
     - src/evcoref/linking/trained.py
     - src/evcoref/pipeline/undersample.py
@@ -490,6 +493,7 @@ stages:
     - src/evcoref/text/words.py
     - src/evcoref/training/checkpoints.py
     - src/evcoref/training/curves.py
+    - src/evcoref/training/descent.py
     - src/evcoref/training/loop.py
     - src/evcoref/training/losses.py
     - src/evcoref/training/pretrained.py
@@ -578,6 +582,7 @@ stages:
     - src/evcoref/linking/linker.py
     - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/rules.py
     - src/evcoref/linking/stories.py
     - src/evcoref/linking/trained.py
     - src/evcoref/pipeline/graphs.py
@@ -666,6 +671,7 @@ stages:
     - src/evcoref/linking/linker.py
     - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/rules.py
     - src/evcoref/linking/stories.py
     - src/evcoref/linking/trained.py
     - src/evcoref/metrics
@@ -833,6 +839,7 @@ stages:
     - src/evcoref/linking/linker.py
     - src/evcoref/linking/logits.py
     - src/evcoref/linking/neighbours.py
+    - src/evcoref/linking/rules.py
     - src/evcoref/linking/stories.py
     - src/evcoref/linking/trained.py
     - src/evcoref/locks.py
