@@ -189,3 +189,10 @@ def test_the_example_in_the_manual_reads(tmp_path):
 def test_a_mistake_is_named_with_its_file_and_line(tmp_path, text, line, message):
     with pytest.raises(InputError, match=rf"story\.md:{line}: .*{re.escape(message)}"):
         read(tmp_path, text)
+
+
+def test_a_status_follows_the_label_and_does_not_split_the_chain(tmp_path):
+    [document] = read(tmp_path, "@article a\nThe [vote|poll:may planned]. They [voted|poll:may].")
+    plan, vote = document.mentions
+    assert (plan.status, vote.status) == ("planned", None)
+    assert plan.cluster == vote.cluster

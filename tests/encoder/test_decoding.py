@@ -1,7 +1,7 @@
 import numpy as np
 
 from evcoref.encoder.mentions import Site, mention_batches
-from evcoref.encoder.tags import BEGIN
+from evcoref.encoder.tags import BEGIN, ROLE_TAGS, role_tags
 from evcoref.encoder.triggers import find_triggers
 from evcoref.schema.document import Document
 from tests.builders.documents import word_vocabulary
@@ -26,3 +26,14 @@ def test_a_dutch_particle_joins_its_verb_only_within_a_clause_length():
 
     assert triggers(20) == ["kondigt aan"]
     assert triggers(200) == ["kondigt"]
+
+
+def test_an_argument_is_kept_whole_if_any_of_its_tokens_is_sure_enough():
+    outside, begin_place, inside_place, begin_time = 0, 3, 4, 5
+    tags = [begin_place, inside_place, outside, begin_place, begin_time]
+    probabilities = np.full((1, len(tags), ROLE_TAGS), 1e-6, np.float32)
+    for token, (tag, sure) in enumerate(zip(tags, [0.55, 0.9, 0.9, 0.6, 0.8], strict=True)):
+        probabilities[0, token, [outside, tag]] = 1 - sure, sure
+    logits = np.log(probabilities)
+    assert role_tags(logits, 0).tolist() == [tags]
+    assert role_tags(logits, 0.7).tolist() == [[*tags[:3], outside, begin_time]]

@@ -3,6 +3,9 @@ import pytest
 from evcoref.config import EncoderParams
 from evcoref.encoder.train import EncoderTask, train_encoder
 from evcoref.errors import ConfigError
+from evcoref.linking.features.spec import HEAD, current_spec
+from evcoref.linking.linker import Linker
+from evcoref.runtime.bundle.manifest import LinkSettings
 from evcoref.training import loop
 from evcoref.training.trained import trained_encoder
 from tests.builders.models import sample_documents
@@ -47,7 +50,25 @@ def test_a_corpus_without_types_or_arguments_gives_a_model_that_invents_none(tin
     ]
     train(tmp_path, bare, model=tiny_model("bert"))
     with trained_encoder(tmp_path / "encoder") as reader:
-        assert {(m.type, m.arguments) for m in next(reader.read(bare)).mentions} == {(None, ())}
+        mentions = next(reader.read(bare)).mentions
+    assert {(m.type, m.arguments) for m in mentions} == {(None, ())}
+    assert all("status" not in mention.model_dump() for mention in mentions)
+
+
+def test_status_is_learnt_and_a_users_own_comes_back(tiny_model, tmp_path):
+    planned = [
+        d.replace(mentions=tuple(m.with_status("planned") for m in d.mentions))
+        for d in sample_documents()
+    ]
+    train(tmp_path, planned, model=tiny_model("bert"), head_learning_rate=0.02)
+    first, second, third, *_ = (article := sample_documents()[0]).mentions
+    given = first, second.replace(status="negated"), third.replace(status="checked")
+    with trained_encoder(tmp_path / "encoder") as reader:
+        linker = Linker(reader.backend, current_spec([HEAD]), reader.parts.idf)
+        encodings = list(reader.read([article.replace(mentions=given)]))
+        [resolved] = linker.link(encodings, "document", LinkSettings(threshold=0.5))
+    statuses = [mention.model_dump()["status"] for mention in resolved.mentions]
+    assert statuses == ["planned", "negated", "checked"]
 
 
 def test_a_missing_model_or_too_long_a_window_is_named(tiny_model, tmp_path):

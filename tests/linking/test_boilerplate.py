@@ -7,7 +7,8 @@ from tests.builders.models import sample_documents
 
 @pytest.fixture(scope="module")
 def resolver(bundle):
-    return Resolver.load(bundle)
+    # The scales of int8 are set for each batch, so any added text can tip a borderline tag.
+    return Resolver.load(bundle, "fp32")
 
 
 @pytest.fixture(scope="module")

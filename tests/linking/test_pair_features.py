@@ -78,6 +78,28 @@ def test_details_agree_or_conflict_and_silence_is_neither():
     np.testing.assert_allclose(found["numbers_agree_higher"], [1, 0, np.nan])
 
 
+@pytest.mark.parametrize(
+    ("phrase", "names"),
+    [
+        ("the Utah party <primary> in Provo", {"utah"}),
+        ("Lind's <endorsement> of the plan", {"lind"}),
+        ("the <primary> in Ohio", {"ohio"}),
+        ("<Storm Edna>", {"storm", "edna"}),
+        ("Lind and the <primary>", set()),
+    ],
+)
+def test_a_triggers_own_names_stand_in_its_phrase(phrase, names):
+    [mention] = encoded(marked(f"they all talked about {phrase} for a while")).words.mentions
+    assert set(mention.bags["own_names"]) == names
+
+
+def test_namesakes_are_uses_of_the_same_word_for_other_events_of_the_article():
+    article = marked("A <vote>, that <vote>, another <vote> and a <fire>.")
+    found = features([article], [[0, 1], [2, 3]], head_scores=[0.9, 0.1])
+    assert found["namesakes_higher"].tolist() == [1, 2]
+    assert found["namesakes_lower"].tolist() == [1, 0]
+
+
 def test_a_name_from_one_story_is_as_rare_as_an_unseen_word_and_is_not_stored():
     stories = [["Lohan was hurt", "Lohan was well"], ["Reid was here"], ["It was hurt"]]
     idf = Idf.count([lemmas(text, "en") for text in story] for story in stories)

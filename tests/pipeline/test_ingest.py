@@ -114,7 +114,7 @@ def test_the_news_profile_passes_validation(reference_data, tmp_path, monkeypatc
     assert by_source.pop("ecbplus") == [574, 196, 206]
     assert by_source.pop("gvc") == [356, 78, 74]
     assert by_source.pop("meantime") == [30, 30, 30]
-    assert by_source.pop("series") == [32 * 6, 12 * 6, 0]  # Stories of six articles each.
+    assert by_source.pop("series") == [46 * 6, 22 * 6, 0]  # Stories of six articles each.
     for source, file in {"ecbplus-whole": "ecbplus.jsonl", "wikinews": "wikinews.jsonl"}.items():
         lines = (ROOT / "labels" / file).read_bytes().splitlines()
         labelled = Counter(json.loads(line)["split"] for line in lines)

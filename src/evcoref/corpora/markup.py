@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from evcoref.arguments.roles import ROLES
 from evcoref.errors import InputError
 from evcoref.files import find_files, read_text
 from evcoref.schema.document import (
@@ -22,7 +23,6 @@ from evcoref.schema.document import (
 from evcoref.text.structure import find_blocks
 
 SETTINGS = ("article", "language", "split", "date", "provenance")
-ROLES = ("participant", "place", "time")
 
 _TOKEN = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"

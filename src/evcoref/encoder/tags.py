@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import softmax
 
+from evcoref.arguments.roles import ROLES
 from evcoref.schema.document import Argument, Document
 from evcoref.text.phrases import whole_phrases
 from evcoref.text.tokens import Floats, Ints, Tokens
@@ -17,7 +18,6 @@ IGNORED = -100
 # SPLIT begins a discontinuous trigger, and REST is a later piece of the last SPLIT before it.
 OUTSIDE, BEGIN, INSIDE, SPLIT, REST = TRIGGER_TAGS = range(5)
 
-ROLES = ("participant", "place", "time")
 ROLE_TAGS = 1 + 2 * len(ROLES)
 """Outside, then begin and inside for each role."""
 
