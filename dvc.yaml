@@ -10,6 +10,7 @@ stages:
     deps:
     - ${corpus}
     - labels
+    - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
     - src/evcoref/corpora/article_fields.py
@@ -716,6 +717,7 @@ stages:
     - artifacts/metrics/validate.json
     - artifacts/arguments.jsonl
     - artifacts/evaluation
+    - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/__init__.py
     - src/evcoref/corpora/article_fields.py
@@ -815,6 +817,7 @@ stages:
     - artifacts/graphs
     - artifacts/evaluation
     - artifacts/report/MODEL_CARD.md
+    - src/evcoref/arguments/roles.py
     - src/evcoref/config.py
     - src/evcoref/corpora/jsonl.py
     - src/evcoref/corpora/saved_text.py
