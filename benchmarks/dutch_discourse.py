@@ -22,7 +22,7 @@ from evcoref.judges.weights import load_judge
 from evcoref.linking.chains import name_chains
 from evcoref.linking.clustering import Links
 from evcoref.linking.groups import ScoredGroup
-from evcoref.linking.lexical import ArticleWords, Profile
+from evcoref.linking.lexical import ArticleWords, DocumentWords
 from evcoref.linking.neighbours import all_pairs
 from evcoref.metrics.documents import score_documents
 from evcoref.runtime.bundle.manifest import LinkSettings
@@ -111,7 +111,7 @@ def _pairs(documents: Sequence[Document]) -> Iterator[Pair]:
 def _judged(document: Document, judge: Judge) -> ScoredGroup:
     """Every pair, with no encoder before the judge."""
     mentions, unread = document.mentions or (), np.empty(0, np.float32)
-    no_words = Profile(ArticleWords({}, None, 0), [])
+    no_words = DocumentWords(ArticleWords({}, None, 0), [], [])
     encoded = EncodedDocument(document, "nl", mentions, unread, unread, no_words, document)
     pairs = all_pairs(len(mentions))
     unscored = ScoredGroup([encoded], Links(len(mentions), pairs, np.zeros(len(pairs), np.float32)))
