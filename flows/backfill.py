@@ -13,7 +13,14 @@ from prefect.states import Completed, Failed, State
 from pydantic import PositiveInt
 
 from evcoref.cli.convert import field_option
-from evcoref.cli.output import among_inputs, lies_in, output_format, output_options, protect
+from evcoref.cli.output import (
+    among_inputs,
+    lies_in,
+    output_format,
+    output_options,
+    protect,
+    scope_for,
+)
 from evcoref.cli.set_aside import SetAside
 from evcoref.cli.terminal import emit, plain_messages
 from evcoref.corpora import WRITERS, articles, write_corpus
@@ -37,7 +44,7 @@ def backfill(
     inputs: list[Path],
     model: Path,
     out: Path,
-    scope: Scope = "document",
+    scope: Scope | None = None,
     to: str | None = None,
     separator: Literal[",", ";"] = ",",
     work: Path | None = None,
@@ -49,6 +56,7 @@ def backfill(
     """Write what `evcoref resolve` would. After a failure, the same call goes on from there."""
     try:
         to = _checked_format(inputs, model, out, to)
+        scope = scope_for(to, scope)
         set_aside = SetAside()
         documents = articles.read(inputs, fields=fields, on_error=set_aside)
         with work_folder(work or out.parent, out) as folder:
@@ -93,7 +101,11 @@ def _work_through(shards: list[Shard], scheduler: str | None, workers: int) -> N
 @click.command()
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=Path)
 @click.option("--model", metavar="DIR", type=Path, required=True, help="A bundle.")
-@click.option("--scope", type=click.Choice(get_args(Scope)), default="document", show_default=True)
+@click.option(
+    "--scope",
+    type=click.Choice(get_args(Scope)),
+    help="Default: document, or collection for stories.",
+)
 @field_option
 @output_options
 @click.option("--work", metavar="DIR", type=Path, help="For the shards. Default: beside --out.")

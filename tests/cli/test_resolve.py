@@ -194,7 +194,8 @@ def test_an_output_in_the_input_folder_is_not_read_on_the_second_run(resolve, to
 def test_stories_are_linked_across_articles_by_default(resolve):
     linked = resolve("news", "--to", "stories", "--scope", "collection").stdout
     assert resolve("news", "--to", "stories").stdout == linked
-    assert resolve("news", "--to", "stories", "--scope", "document").stdout != linked
+    refused = resolve("news", "--to", "stories", "--scope", "document", code=2)
+    assert "Leave out --scope" in refused.stderr
 
 
 def test_output_that_the_shell_sends_into_the_input_folder_is_not_read(resolve, bundle):

@@ -32,6 +32,22 @@ def test_pronouns_and_prepositions_are_no_arguments():
     assert (dutch.participants, dutch.places) == (("Bo",), ())
 
 
+def test_a_participant_that_is_cut_short_is_completed_and_names_come_first():
+    found = event(
+        *["{participant Ada Quill} <quit|e>."] * 2,
+        "Former Governor of {participant New Dorrow Ada Quill} <quit|e>.",
+    )
+    assert found.participants == ("Ada Quill",)
+    for sentence, participants in {
+        "The Senator from {participant Orm Bo Vos} <quit|e>.": ("The Senator from Orm Bo Vos",),
+        "The {participant state} of Orm <voted|e>.": ("state of Orm",),
+        "The {participant sons} of Ormish nobles <voted|e>.": ("sons",),
+        "It <hurt|e> {participant at least six}.": ("at least six",),
+        "{participant a letter} <reached|e> {participant Bo}.": ("Bo", "a letter"),
+    }.items():
+        assert event(sentence).participants == participants
+
+
 def test_an_event_lists_only_its_commonest_few():
     often = ["It <fell|e> in {place Ede}."] * 6
     assert event(*often, "It <fell|e> in {place Orm}.").places == ("Ede",)
@@ -100,10 +116,29 @@ def test_the_latest_article_decides_the_status():
             "whole of the northern coast, and <flooded|e> {participant the harbour of Ede}.",
             "The storm … flooded the harbour of Ede",
         ),
+        (
+            "{participant Ada Quill}, <speaking|e> on the radio, defended the plan for a bridge.",
+            "Ada Quill, speaking on the radio, defended the plan for a bridge",
+        ),
+        (
+            "Shops <closed> for two days during the 2026 Dorrow <election|e>.",
+            "The 2026 Dorrow election",
+        ),
+        ("Two men <died> in the <crash|e>.", "Two men died in the crash"),
     ],
 )
 def test_a_label_is_the_part_of_the_sentence_that_tells_the_event(sentence, label):
     assert event(sentence).label == label
+
+
+def test_a_label_does_not_contradict_the_date_beside_it():
+    found = event(
+        "{participant The ferry} <sank|e> {time Sunday}.",
+        "Divers reached {participant the ferry} on Tuesday where it <sank|e>.",
+        *["{participant The ferry} <sank|e> {time Monday}."] * 2,
+        date=TUESDAY,
+    )
+    assert (found.date, found.label) == ("2026-03-02", "The ferry sank Monday")
 
 
 def test_a_label_of_endless_text_is_one_short_line_with_the_trigger():

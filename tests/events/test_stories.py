@@ -59,6 +59,46 @@ def test_a_story_has_a_title_dates_sources_and_a_timeline():
     assert {event for event in events if event.main} == {*mill.events, *virus.events}
 
 
+def test_a_story_is_not_named_after_an_article_at_its_edge():
+    texts = {
+        "March for a ferry": "Many <marched|march>. A <bridge|plan> is <disputed|row>.",
+        "Bridge opens": "It <opened|open> after a <vote|vote>."
+        + FILLER
+        + " A <plan|plan>, a <row|row>.",
+        "Crowds on new bridge": "It <opened|open> after a <vote|vote>.",
+    }
+    reports = [
+        article(text, title, title=title, date=f"2026-03-0{day}")
+        for day, (title, text) in enumerate(texts.items(), 1)
+    ]
+    [story] = list_stories(reports)
+    assert story.title == "Bridge opens"
+
+
+def test_news_ranks_above_a_series_that_reports_no_recent_day():
+    text = "The <tour|tour> goes on, with a <talk|talk> in {time March}."
+    series = [article(text, f"part {n}", date=f"2026-03-0{n}") for n in (1, 2)]
+    news = article("A mill <exploded> {time yesterday}.", "news", date="2026-03-03")
+    assert members([*series, news]) == [["news"], ["part 1", "part 2"]]
+
+
+def test_a_timeline_does_not_open_on_background_or_a_bare_year():
+    lines = [
+        "{participant The mill} <exploded> {time Monday}.",
+        "It was <sold> in {time 2011}.",
+        "It was <inspected> in {time 2026}.",
+    ]
+    [story] = list_stories([article("\n\n".join(lines), date="2026-03-03")])
+    assert [event.date for event in story.events] == ["2026-03-02", "2026"]
+
+
+def test_stories_from_articles_that_share_nothing_come_with_a_warning(caplog):
+    list_stories(NEWS)
+    assert not caplog.text
+    list_stories([article("A <blast>.", "a"), article("A <blast>.", "b")])
+    assert "collection scope" in caplog.text
+
+
 def test_neither_ids_nor_order_decide_anything():
     def told(documents):
         events, stories = events_and_stories(documents)

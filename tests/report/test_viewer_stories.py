@@ -98,6 +98,22 @@ def test_a_story_of_many_articles_is_summed_up_by_headlines_from_first_to_last(v
     assert texts(page, ".line") == [others[0], others[3], others[5]]
 
 
+def test_a_name_in_the_headlines_of_many_stories_opens_a_search_for_them(visit):
+    reports = [
+        article(f"d{n}", f"Red Fever Shuts {place}", None, f"A fear of Red Fever <shuts> {place}.")
+        for n, place in enumerate(["schools", "ports", "mines"])
+    ]
+    text = "A ship <sank> today, far from Red Fever."
+    in_passing = article("p", "Ship sinks", None, text, time=["today"])
+    page = visit(show([*reports, in_passing]).html, *PHONE)
+    assert texts(page, "#subjects button") == ["Red Fever 3"]
+    assert first_words(page)[0] == "Ship" and "collection scope" in page.inner_text("#warning")
+    page.click("#subjects button")
+    assert first_words(page) == ["Red", "Red", "Red", "Ship"]
+    page.click("#subjects [aria-pressed=true]")
+    assert first_words(page)[0] == "Ship"
+
+
 def test_stories_sort_by_time_with_the_undated_last(visit, news):
     page = visit(news)
     page.select_option("#order", label="Newest first")

@@ -50,9 +50,14 @@ def output_format(to: str | None, out: Path | None) -> str:
     return to or _BY_SUFFIX.get(suffix, "jsonl")
 
 
-def default_scope(to: str) -> "Scope":
-    """Without links between articles, each would be a story by itself."""
-    return "collection" if to in ("stories", "stories-csv") else "document"
+def scope_for(to: str, given: "Scope | None") -> "Scope":
+    if to not in ("stories", "stories-csv"):
+        return given or "document"
+    if given == "document":
+        raise click.UsageError(
+            "stories need links between articles, and document scope makes none. Leave out --scope."
+        )
+    return "collection"
 
 
 def protect(inputs: Sequence[Path], out: Path | None) -> None:

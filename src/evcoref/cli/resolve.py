@@ -12,12 +12,12 @@ from evcoref.cli.connection import Connection, connection_options
 from evcoref.cli.convert import field_option
 from evcoref.cli.output import (
     among_inputs,
-    default_scope,
     is_output,
     lies_in,
     output_format,
     output_options,
     protect,
+    scope_for,
 )
 from evcoref.cli.progress import counted, linked
 from evcoref.cli.set_aside import SetAside
@@ -77,7 +77,7 @@ def resolve(
     if (model is None) == (server is None):
         raise click.UsageError("give either --model DIR or --server HOST:PORT.")
     to = output_format(to, out)
-    scope = scope or default_scope(to)
+    scope = scope_for(to, scope)
     protect(inputs, out)
     if model and lies_in(out, [model]):
         raise click.UsageError(f"the output lies in the model folder {model}. Write it elsewhere.")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from evcoref.events import list_events, list_stories
 from evcoref.schema.document import Document, Mention, Scope
 from evcoref.schema.events import Event
-from evcoref.schema.stories import Story
 
 _CONTEXT = 30
 
@@ -19,10 +18,6 @@ def main_events_in(documents: Iterable[Document], scope: Scope) -> Iterator[Even
     return (event for event in events_in(documents, scope) if event.main)
 
 
-def stories_in(documents: Iterable[Document], scope: Scope) -> Iterator[Story]:
-    return (story for group in _groups(documents, scope) for story in list_stories(group))
-
-
 def to_events(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
     return (event.model_dump_json() + "\n" for event in events_in(documents, scope))
 
@@ -31,8 +26,8 @@ def to_main_events(documents: Iterable[Document], scope: Scope = "collection") -
     return (event.model_dump_json() + "\n" for event in main_events_in(documents, scope))
 
 
-def to_stories(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:
-    return (story.model_dump_json() + "\n" for story in stories_in(documents, scope))
+def to_stories(documents: Iterable[Document]) -> Iterator[str]:
+    yield from (story.model_dump_json() + "\n" for story in list_stories(documents))
 
 
 def to_chains(documents: Iterable[Document], scope: Scope = "collection") -> Iterator[str]:

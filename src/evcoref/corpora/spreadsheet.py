@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from evcoref.arguments.roles import ROLES
-from evcoref.corpora.event_list import events_in, main_events_in, printable, stories_in
+from evcoref.corpora.event_list import events_in, main_events_in, printable
+from evcoref.events import list_stories
 from evcoref.events.articles import Passage, read_article
 from evcoref.schema.document import Document, Scope
 from evcoref.schema.events import Event, Source
@@ -54,10 +55,8 @@ def to_main_event_rows(
     return _csv(_EVENT, map(_event_row, main_events_in(documents, scope)), separator)
 
 
-def to_story_rows(
-    documents: Iterable[Document], scope: Scope = "collection", separator: str = ","
-) -> Iterator[str]:
-    return _csv(_STORY, map(_story_row, stories_in(documents, scope)), separator)
+def to_story_rows(documents: Iterable[Document], separator: str = ",") -> Iterator[str]:
+    return _csv(_STORY, map(_story_row, list_stories(documents)), separator)
 
 
 def _mention_row(text: str, passage: Passage) -> Sequence[Cell]:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from evcoref.arguments.roles import with_plain_roles
 from evcoref.schema.document import Mention
+from evcoref.text.clauses import with_of_name
 from evcoref.text.function_words import PREPOSITIONS, is_function_word, without_loose_end
 from evcoref.text.time_phrases import whole_time
 
@@ -20,7 +21,16 @@ _LEAST_SHARE = 0.2
 
 _WORD = re.compile(r"\w+")
 _POSSESSIVE = re.compile(r"'s? ")
-_PREPOSITION = re.compile(r"(?:[Ii]n|[Oo]n|[Aa]t|of|[Oo]p|[Oo]m|te)\s+")
+_LOOSE_START = re.compile(r"(?:[Ii]n|[Oo]n|[Aa]t(?! (?:least|most))|of|and|[Oo]p|[Oo]m|te|en)\s+")
+_OFFICE = (
+    r"(?:[A-Z][a-z]+ )*(?:President|Minister|Secretary|Chancellor|Governor|Mayor|Senator|Speaker"
+    r"|Representative|House|King|Queen|Chief|Director|Chair|Chairman|Leader) (?:of|from) (?:the )?"
+)
+_OFFICE_BEFORE = re.compile(rf"\b{_OFFICE}$")
+_PLACE_AND_PERSON = re.compile(r"(?:the )?[A-Z]\S* [A-Z]\S* [A-Z]")
+_OFFICE_HOLDER = re.compile(_OFFICE + _PLACE_AND_PERSON.pattern)
+"""In "Senator from Vermont Bernie Sanders", nothing shows where the place ends."""
+_LONGEST_OFFICE = 60
 
 
 class Phrase(NamedTuple):
@@ -28,6 +38,7 @@ class Phrase(NamedTuple):
     start: int
     end: int
     text: str
+    """As a reader is shown it, which can be more than `start` to `end`."""
     language: str
 
 
@@ -37,8 +48,8 @@ def phrases_of(mention: Mention, text: str, language: str) -> tuple[Phrase, ...]
     for argument in sorted(with_plain_roles(mention.arguments), key=lambda own: own.start):
         role, start = argument.role, argument.start
         end = start + len(without_loose_end(text[start : argument.end], language))
-        if preposition := _PREPOSITION.match(text, start, end):
-            start = preposition.end()
+        if loose := _LOOSE_START.match(text, start, end):
+            start = loose.end()
         if role == "time":
             start, end = whole_time(text, start, end)
         # A tagger may give one time in two pieces, such as "early" and "yesterday morning".
@@ -46,8 +57,20 @@ def phrases_of(mention: Mention, text: str, language: str) -> tuple[Phrase, ...]
             earlier = phrases.pop()
             start, end = min(start, earlier.start), max(end, earlier.end)
         if _content_words(text[start:end], language):
-            phrases.append(Phrase(role, start, end, " ".join(text[start:end].split()), language))
+            shown = (
+                _completed(text, start, end, language) if role == "participant" else text[start:end]
+            )
+            phrases.append(Phrase(role, start, end, " ".join(shown.split()), language))
     return tuple(phrases)
+
+
+def _completed(text: str, start: int, end: int, language: str) -> str:
+    """For a piece that misleads by itself, such as "Vermont Bernie Sanders" or "state"."""
+    if _PLACE_AND_PERSON.match(text, start, end):
+        office = _OFFICE_BEFORE.search(text, max(start - _LONGEST_OFFICE, 0), start)
+        return text[office.start() if office else start : end]
+    is_common_noun = text[start:end].islower()
+    return text[start : with_of_name(text, end, language) if is_common_noun else end]
 
 
 def merged(phrases: Iterable[Phrase], role: str) -> tuple[str, ...]:
@@ -64,13 +87,19 @@ def merged(phrases: Iterable[Phrase], role: str) -> tuple[str, ...]:
         usual = max(fuller, key=lambda other: len(groups[other]), default=words)
         groups[usual] += alike[words]
 
-    ranked = sorted(groups.values(), key=lambda group: (-len(group), group[0].start))[: _MOST[role]]
+    ranked = sorted(groups.values(), key=_rank)[: _MOST[role]]
     return tuple(_wording(group) for group in ranked if len(group) >= _LEAST_SHARE * len(ranked[0]))
+
+
+def _rank(variants: Sequence[Phrase]) -> tuple[int, bool, int]:
+    """The commonest first, and of those a name before "a letter"."""
+    return -len(variants), variants[0].text.islower(), variants[0].start
 
 
 def _head(phrase: Phrase) -> frozenset[str]:
     """The words that say what it is: "Quill" is a variant of "Ada Quill", but not of her son."""
-    words = _POSSESSIVE.split(phrase.text)[-1].split()
+    possessed = _POSSESSIVE.split(phrase.text)[-1]
+    words = possessed.split()[-1:] if _OFFICE_HOLDER.match(possessed) else possessed.split()
     rest = takewhile(lambda word: word not in PREPOSITIONS[phrase.language], words[1:])
     return _content_words(" ".join([*words[:1], *rest]), phrase.language)
 

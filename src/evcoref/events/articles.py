@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from evcoref.text.function_words import DETERMINERS, PRONOUNS
 from evcoref.text.language import guess_language, stated_language
 from evcoref.text.sentences import sentence_starts
 from evcoref.text.structure import find_blocks
+from evcoref.text.words import trigger_lemmas
 
 ChainKey = tuple[str, ...]
 """A `cluster`, or the document and id of a mention without one."""
@@ -41,6 +43,12 @@ class Article:
     """Without markup and page furniture. Every `Extent` counts in this text."""
     body_start: int
     """Where the text goes on after its headline, or 0 if it has none."""
+    trigger_starts: Sequence[int]
+    """In ascending order."""
+
+    def has_trigger(self, start: int, end: int) -> bool:
+        """Whether one starts between the two offsets."""
+        return bisect_left(self.trigger_starts, start) < bisect_left(self.trigger_starts, end)
 
     @property
     def order(self) -> tuple[bool, str, str, str, str]:
@@ -67,9 +75,17 @@ class Passage:
         return "#".join(self.chain)
 
     @property
-    def words(self) -> str:
-        """The trigger, in lower case."""
+    def folded_trigger(self) -> str:
         return self.mention.trigger.casefold()
+
+    @property
+    def lemma(self) -> str:
+        """Of the trigger's first word."""
+        return trigger_lemmas(self.folded_trigger, self.article.language)[0]
+
+    @property
+    def has_time(self) -> bool:
+        return any(phrase.role == "time" for phrase in self.phrases)
 
     @property
     def is_quoted(self) -> bool:
@@ -79,8 +95,8 @@ class Passage:
 
     @property
     def is_pronoun(self) -> bool:
-        language = self.article.language
-        return self.words in PRONOUNS[language] or self.words in DETERMINERS[language]
+        word, language = self.folded_trigger, self.article.language
+        return word in PRONOUNS[language] or word in DETERMINERS[language]
 
 
 def read_article(document: Document) -> tuple[Article, list[Passage]]:
@@ -95,7 +111,8 @@ def read_article(document: Document) -> tuple[Article, list[Passage]]:
         date=published.isoformat() if published else None,
         url=document.url if isinstance(document.url, str) and document.url.strip() else None,
     )
-    article = Article(source, published, language, text, headline.end)
+    trigger_starts = sorted(mention.start for mention in cleaned.mentions or ())
+    article = Article(source, published, language, text, headline.end, trigger_starts)
 
     bounds = sorted({0, headline.end, *sentence_starts(cleaned, language), len(text)})
     passages = []

@@ -30,11 +30,16 @@ class Chain:
 
     @cached_property
     def label(self) -> Label:
-        return label_of(self.passages)
+        return label_of(self.passages, self.date)
 
     @cached_property
     def date(self) -> str | None:
         return event_date(self.passages)
+
+    @cached_property
+    def first_report(self) -> str | None:
+        """The day of its earliest article."""
+        return self.passages[0].article.source.date
 
     def event(self, story: str, main: bool) -> Event:
         passages = self.passages
@@ -63,8 +68,10 @@ class Chain:
 
 def _representative(passages: Sequence[Passage]) -> Passage:
     """The usual word for the event, where most is said about it."""
-    uses = Counter(passage.words for passage in passages)
-    return max(passages, key=lambda p: (uses[p.words], len(p.phrases), p.mention.confidence or 0))
+    uses = Counter(passage.folded_trigger for passage in passages)
+    return max(
+        passages, key=lambda p: (uses[p.folded_trigger], len(p.phrases), p.mention.confidence or 0)
+    )
 
 
 def _status(passages: Sequence[Passage]) -> Status | None:

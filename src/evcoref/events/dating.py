@@ -34,7 +34,7 @@ _SPEAKERS_DAY = re.compile(
 
 def event_date(chain: Sequence[Passage]) -> str | None:
     """The year, then the month, then the day, for as long as most mentions agree."""
-    dates = [date for passage in chain for date in _dates(passage)]
+    dates = [date for passage in chain for date in mention_dates(passage)]
     agreed = None
     for length in (YEAR, MONTH, DAY):
         votes = Counter(date[:length] for date in dates if len(date) >= length)
@@ -46,7 +46,7 @@ def event_date(chain: Sequence[Passage]) -> str | None:
     return agreed
 
 
-def _dates(passage: Passage) -> set[str]:
+def mention_dates(passage: Passage) -> set[str]:
     text, published = passage.article.text, passage.article.published
     dates = set()
     for phrase in passage.phrases:

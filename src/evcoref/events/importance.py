@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from evcoref.events.articles import Article, ChainKey, Passage
 from evcoref.text.function_words import by_language
-from evcoref.text.words import lemmas, trigger_lemmas
+from evcoref.text.words import lemmas
 
 # Lemmas of triggers that frame the news more than they are news.
 _FRAMING = by_language(
@@ -39,8 +39,9 @@ _OFTEN = 5
 
 def prominences(article: Article, passages: Sequence[Passage]) -> dict[ChainKey, float]:
     """For each chain, about 1 if it is in the headline and the lead and is often mentioned."""
+    passages = sorted(passages, key=lambda passage: passage.trigger)
     chains: dict[ChainKey, list[Passage]] = defaultdict(list)
-    for passage in sorted(passages, key=lambda passage: passage.trigger):
+    for passage in passages:
         chains[passage.chain].append(passage)
     headlined = _in_headline(article, passages)
     found = {}
@@ -60,9 +61,7 @@ def prominences(article: Article, passages: Sequence[Passage]) -> dict[ChainKey,
 
 def _news_value(passage: Passage) -> float:
     """1 if it happened. Less for "said" and "it", in a quotation, or if it did not."""
-    language = passage.article.language
-    head = trigger_lemmas(passage.words, language)[0]
-    is_framing = passage.is_pronoun or head in _FRAMING[language]
+    is_framing = passage.is_pronoun or passage.lemma in _FRAMING[passage.article.language]
     weight = _FRAMING_WEIGHT if is_framing else _QUOTED_WEIGHT if passage.is_quoted else 1
     return weight * _STATUS_WEIGHTS.get(passage.status or "", 1)
 
@@ -73,9 +72,8 @@ def _in_headline(article: Article, passages: Sequence[Passage]) -> set[ChainKey]
         return {p.chain for p in passages if p.trigger.start < article.body_start}
     unclaimed = set(lemmas(article.source.title or "", article.language))
     found = set()
-    for passage in sorted(passages, key=lambda passage: passage.trigger):
-        head = trigger_lemmas(passage.words, article.language)[0]
-        if head in unclaimed:
-            unclaimed.remove(head)
+    for passage in passages:
+        if passage.lemma in unclaimed:
+            unclaimed.remove(passage.lemma)
             found.add(passage.chain)
     return found

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from evcoref.events.chains import Chain
 from evcoref.events.labels import Label
 from evcoref.events.stories import Coverage
+from evcoref.text.time_phrases import YEAR
 
 _FEW, _MANY = 5, 30
 """The most main events for one article, and for any number. It grows with their square root."""
@@ -20,19 +21,39 @@ def timeline(chains: Sequence[Chain], group: Coverage) -> list[Chain]:
     least = _LEAST_SHARE * max(map(_worth, chains), default=0) / growth
     # Each article's own news comes first, or what many repeat would crowd out what one adds.
     leads = {max(own, key=own.__getitem__) for own in group.values() if own}
+    candidates = [
+        chain
+        for chain in chains
+        if _worth(chain) >= least and (chain.key in leads or not _is_background(chain))
+    ]
     chosen: list[Chain] = []
-    for chain in sorted(chains, key=lambda chain: (chain.key not in leads, -_worth(chain))):
-        is_new = not any(_repeats(chain.label, other.label) for other in chosen)
-        if is_new and _worth(chain) >= least:
+    for chain in sorted(candidates, key=lambda chain: (chain.key not in leads, -_worth(chain))):
+        if not any(_repeats(chain.label, other.label) for other in chosen):
             chosen.append(chain)
         if len(chosen) == most:
             break
     return sorted(chosen, key=_time)
 
 
+def stands_at_report(date: str | None, first_report: str | None) -> bool:
+    """Whether the day of its first report places an event better than its own date does.
+
+    That holds without a date, and for "2020" in an article of that year.
+    """
+    return bool(first_report and date != first_report and first_report.startswith(date or ""))
+
+
 def _worth(chain: Chain) -> float:
-    """A line that starts in mid-clause tells a reader less."""
-    return chain.importance * (0.5 if chain.label.text.startswith("…") else 1)
+    """A line that is no whole clause tells a reader less."""
+    return chain.importance * (1 if chain.label.is_clause else 0.5)
+
+
+def _is_background(chain: Chain) -> bool:
+    """Whether its day, month or year began more than a year before it was reported."""
+    if not chain.date or not chain.first_report:
+        return False
+    year, rest = chain.first_report[:YEAR], chain.first_report[YEAR:]
+    return chain.date < f"{int(year) - 1:04}{rest}"
 
 
 def _repeats(one: Label, other: Label) -> bool:
@@ -43,8 +64,8 @@ def _repeats(one: Label, other: Label) -> bool:
     return 2 * shared > min(end - start for start, end in (one.extent, other.extent))
 
 
-def _time(chain: Chain) -> tuple[bool, str, int]:
-    """An event without a date stands where it was first reported."""
-    first = chain.passages[0]
-    date = chain.date or first.article.source.date
-    return date is None, date or "", first.trigger.start
+def _time(chain: Chain) -> tuple[bool, str, bool, int]:
+    """Within a day, what happened on it comes before what was only reported on it."""
+    is_reported = stands_at_report(chain.date, chain.first_report)
+    date = chain.first_report if is_reported else chain.date
+    return date is None, date or "", is_reported, chain.passages[0].trigger.start

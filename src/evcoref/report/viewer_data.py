@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from evcoref.events import events_and_stories
+from evcoref.events.listing import UNLINKED, are_unlinked
+from evcoref.events.timeline import stands_at_report
 from evcoref.report.gold import Comparison, Verdict
+from evcoref.report.subjects import subjects
 from evcoref.schema.document import Document, Mention, Span
 from evcoref.schema.events import Event, Source
 from evcoref.schema.stories import Story
@@ -24,7 +27,7 @@ Units = Callable[[int, int], list[int]]
 Row = dict[str, Any]
 
 
-def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, list[Row]]:
+def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[str, Any]:
     """The articles are in reading order: story by story, and by date within a story."""
     events, stories = events_and_stories(documents)
     by_id = {document.id: document for document in documents}
@@ -57,6 +60,8 @@ def viewer_data(documents: Sequence[Document], gold: Comparison | None) -> dict[
         "articles": articles,
         "mentions": mentions,
         "events": predicted + missed,
+        "subjects": subjects(stories, {document.id: document.text for document in documents}),
+        "warning": UNLINKED if are_unlinked(events, stories) else None,
     }
 
 
@@ -118,7 +123,10 @@ def _mention(mention: Mention, verdict: Verdict | None, units: Units) -> Row:
 def _event(
     event: Event, colour: int | None, positions: Mapping[tuple[str, str], int], story: int
 ) -> Row:
+    first_report = min(filter(None, (source.date for source in event.sources)), default=None)
+    is_at_report = event.main and stands_at_report(event.date, first_report)
     fields = event.model_dump(include=_EVENT_FIELDS) | {
+        "reported": first_report if is_at_report else None,
         "main": event.main or None,
         "story": story,
         "colour": colour,

@@ -14,7 +14,7 @@ class Story(BaseModel):
     dates: tuple[str, str] | None
     """The first and last day of publication. None if no article is dated."""
     importance: float
-    """Its number of articles, plus the importance of its main events."""
+    """Its number of articles, plus the importance of its main events. Less if it is not news."""
     articles: tuple[Source, ...]
     """The earliest first. Every article is in exactly one story."""
     events: tuple[Event, ...]

@@ -26,6 +26,12 @@ PREPOSITIONS = by_language(
     nl="in op te naar uit van voor met door bij nabij aan over onder om rond tussen tegen binnen "
     "buiten tijdens sinds tot na als",
 )
+AUXILIARIES = by_language(
+    en="am is are was were has have had do does did will would shall should can could may might "
+    "must",
+    nl="is zijn was waren heeft hebben had hadden wordt worden werd werden zal zullen zou zouden "
+    "kan kunnen kon moet moeten wil willen",
+)
 CONJUNCTIONS = by_language(en="and or but", nl="en of maar")
 
 

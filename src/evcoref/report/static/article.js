@@ -79,9 +79,20 @@ function labels({ end, mention }) {
   return nodes.map((node) => Object.assign(node, { mention }));
 }
 
+/** The last run that starts at or before `offset`, or else the first. */
+function runAt(runs, offset) {
+  let [low, high] = [0, runs.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (runs[middle].start <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return runs[low];
+}
+
 function rangeOf(article, start, end) {
   const point = (offset) => {
-    const run = article.runs.findLast((run) => run.start <= offset) ?? article.runs[0];
+    const run = runAt(article.runs, offset);
     return [run.text, Math.max(0, Math.min(offset - run.start, run.text.length))];
   };
   const range = new Range();

@@ -12,7 +12,7 @@ function storyRow(story, terms) {
     element("b", { class: "title" }, ...highlighted(story.title, terms)),
     element("small", {}, storyFacts(story)),
     ...reasons(story, terms, STORY_SEARCH, story.title),
-    ...(headlines.length > 1 ? headlines : topEvents(story)),
+    ...(headlines.length ? headlines : topEvents(story)),
   );
 }
 
@@ -22,7 +22,9 @@ function storyLine(date, ...text) {
 
 /** The first and the last, and others at even steps between them. */
 function otherHeadlines(story) {
-  const others = story.articles.filter(({ title }) => title && title !== story.title);
+  // The story's title is one of them, without any site's name at its end.
+  const isOther = ({ title }) => title && !`${title} `.startsWith(`${story.title} `);
+  const others = story.articles.filter(isOther);
   const distinct = [...new Map(others.map((article) => [article.title, article])).values()];
   const step = Math.max(1, (distinct.length - 1) / (LINES - 1));
   const chosen = distinct.slice(0, LINES).map((_, n) => distinct[Math.round(n * step)]);
@@ -32,6 +34,6 @@ function otherHeadlines(story) {
 /** The most important events of its timeline, in time order. */
 function topEvents({ timeline }) {
   const best = timeline.toSorted((a, b) => a.number - b.number).slice(0, LINES);
-  const line = (event) => storyLine(event.date, labelOf(event), " ", statusBadge(event));
+  const line = (event) => storyLine(event.reported ? null : event.date, labelOf(event), " ", statusBadge(event));
   return timeline.filter((event) => best.includes(event)).map(line);
 }

@@ -33,6 +33,10 @@ for (const name of ["only", "order"]) {
 for (const tab of byId("tabs").children) {
   tab.onclick = () => go({ list: tab.value, ...NOTHING_OPEN });
 }
+for (const button of subjectButtons) {
+  const search = subjectSearch(button);
+  button.onclick = () => go({ search: view.search === search ? "" : search });
+}
 for (const button of document.querySelectorAll("#scores .flag")) {
   button.onclick = () => go({ list: "events", only: button.value, search: "", ...NOTHING_OPEN });
 }

@@ -1,6 +1,8 @@
 // The list of stories or of events, with its search box and menus.
 
 const listPane = byId("list");
+const subjectButtons = document.querySelectorAll("#subjects button");
+const subjectSearch = (button) => `"${button.value}"`;
 const ascending = (rank) => (a, b) => rank(a) - rank(b);
 const AS_GIVEN = () => 0;
 const MOST_ARTICLES = ascending((item) => -item.articles.length);
@@ -86,6 +88,7 @@ function drawFilters(found, story) {
     tab.textContent = counted(found[tab.value].length, LISTS[tab.value].noun, tab.value);
     tab.ariaPressed = tab.value === view.list;
   }
+  for (const button of subjectButtons) button.ariaPressed = subjectSearch(button) === view.search;
   byId("only").hidden = view.list !== "events";
   byId("partial").hidden = results.wholeWords || !found[view.list].length;
   byId("in-story").hidden = !story;

@@ -41,14 +41,9 @@ function openingMention({ mentions }) {
   return mentions.find(isFlagged) ?? mentions.find(isInStory) ?? mentions[0];
 }
 
-/** An event that the text does not date is shown with the day on which it was first reported. */
-function timelineHeading({ date, articles }) {
-  if (date) return writtenDate(date);
-  const [reported] = articles
-    .map((article) => article.date)
-    .filter(Boolean)
-    .sort();
-  return reported ? `Reported ${writtenDate(reported)}` : "No date given";
+/** An event has `reported` if it stands at the day of its first report. */
+function timelineHeading({ date, reported }) {
+  return reported ? `Reported ${writtenDate(reported)}` : writtenDate(date) || "No date given";
 }
 
 /** An event on a timeline, under its date if that is a new one. */

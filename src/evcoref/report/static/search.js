@@ -124,6 +124,14 @@ function reasons(item, terms, { fields, quotes }, shown) {
   });
 }
 
+/** A match in the title comes first, then one in another headline, then one in the text. */
+function headlinedFirst(found, terms) {
+  const isHeadlined = ({ title }) => terms.every((term) => hasTerm(folded(title ?? ""), term));
+  const rank = (story) => (isHeadlined(story) ? 0 : story.articles.some(isHeadlined) ? 1 : 2);
+  const ranks = new Map(found.map((story) => [story, rank(story)]));
+  return found.toSorted((a, b) => ranks.get(a) - ranks.get(b));
+}
+
 /** Whole words are tried first. If none match, the words may be half typed. */
 function searchResults(query) {
   const attempt = (wholeWords) => {
@@ -132,7 +140,7 @@ function searchResults(query) {
       query,
       terms,
       wholeWords,
-      stories: searched(stories, terms, STORY_SEARCH),
+      stories: headlinedFirst(searched(stories, terms, STORY_SEARCH), terms),
       events: searched(events, terms, EVENT_SEARCH),
     };
   };
