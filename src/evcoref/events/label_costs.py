@@ -19,8 +19,8 @@ _FRAGMENT = 4
 """The cost of a line that lacks its subject or main verb."""
 _IN_PASSING = 2.5
 """The cost of a clause about something else, as "She lost in the election" is for the election."""
-_OTHER_DATE = 3
-"""The cost of a time that is not the event's."""
+_NO_DATE, _OTHER_DATE = 1.5, 3
+"""For a dated event, the cost of a mention without a time, and of a time that is not its own."""
 _NAME_ALONE = 1.5
 """The cost of only naming the event, as "The 2020 general election" does."""
 
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 
 
 def choices_of(passage: Passage, date: str | None) -> Iterator[Choice]:
-    mention_cost = _mention_cost(passage) + _OTHER_DATE * _disagrees(passage, date)
+    mention_cost = _mention_cost(passage) + _date_cost(passage, date)
     noun_phrase = noun_phrase_of(passage)
     is_aside = passage.article.text.endswith(("— ", "—", "("), 0, passage.trigger.start)
     for cut in cuts_of(passage):
@@ -45,7 +45,8 @@ def choices_of(passage: Passage, date: str | None) -> Iterator[Choice]:
             cost += _OTHER_DATE
         yield Choice(cost, cut, not is_fragment and not in_passing)
     if noun_phrase and _is_definite(noun_phrase.text):
-        yield Choice(mention_cost + _NAME_ALONE + _length_cost(noun_phrase), noun_phrase, False)
+        cost = _NAME_ALONE + min(_argument_cost(noun_phrase), 0) + _length_cost(noun_phrase)
+        yield Choice(mention_cost + cost, noun_phrase, False)
 
 
 def _mention_cost(passage: Passage) -> float:
@@ -62,11 +63,15 @@ def _is_definite(noun_phrase: str) -> bool:
     return len(words) > 2 and any(word[0].isupper() or word[0].isdigit() for word in words)
 
 
-def _disagrees(passage: Passage, date: str | None) -> bool:
-    """Whether the mention was outvoted on the event's date."""
-    return date is not None and any(
-        not (own.startswith(date) or date.startswith(own)) for own in mention_dates(passage)
-    )
+def _date_cost(passage: Passage, date: str | None) -> float:
+    """The best mention gives the event's date, and the worst was outvoted on it."""
+    if date is None:
+        return 0
+    own_dates = mention_dates(passage)
+    if not own_dates:
+        return _NO_DATE
+    agrees = all(own.startswith(date) or date.startswith(own) for own in own_dates)
+    return 0 if agrees else _OTHER_DATE
 
 
 def _has_time_of_another(cut: Cut) -> bool:
@@ -102,11 +107,6 @@ def _cut_cost(cut: Cut) -> float:
     """The best cut says who, where and when, stands by itself, and is neither short nor long."""
     passage, start, end = cut.passage, cut.start.offset, cut.end.offset
     text, language = passage.article.text, passage.article.language
-    shown = [phrase for phrase in passage.phrases if start <= phrase.start and phrase.end <= end]
-    roles = {phrase.role for phrase in shown}
-    content = 1.5 * ("participant" in roles) + 0.5 * len(roles)
-    left_out = 0.5 * (len(passage.phrases) - len(shown))
-
     is_introductory = is_introduction(text[start : passage.trigger.end], language)
     is_unfinished = end < passage.sentence.end
     dependence = (
@@ -114,7 +114,16 @@ def _cut_cost(cut: Cut) -> float:
         + 1.5 * is_introductory
         + 1 * (is_unfinished and ", " in text[passage.trigger.end : end])
     )
-    return cut.start.cost + cut.end.cost - content + left_out + dependence + _length_cost(cut)
+    return cut.start.cost + cut.end.cost + _argument_cost(cut) + dependence + _length_cost(cut)
+
+
+def _argument_cost(cut: Cut) -> float:
+    """Below 0 for a cut that shows the mention's arguments."""
+    phrases, start, end = cut.passage.phrases, cut.start.offset, cut.end.offset
+    shown = [phrase for phrase in phrases if start <= phrase.start and phrase.end <= end]
+    roles = {phrase.role for phrase in shown}
+    left_out = len(phrases) - len(shown)
+    return 0.5 * left_out - 1.5 * ("participant" in roles) - 0.5 * len(roles)
 
 
 def _length_cost(cut: Cut) -> float:
