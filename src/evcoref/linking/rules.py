@@ -29,8 +29,6 @@ def _repeated_possibilities(candidates: Candidates, same_document: np.ndarray) -
 
 def _contradictions(candidates: Candidates) -> np.ndarray:
     """What did not happen is not what did."""
-    negated, happened = (
-        candidates.has_status(status)[candidates.pairs].any(axis=1)
-        for status in ("negated", "happened")
-    )
-    return negated & happened
+    negated = candidates.has_status("negated")[candidates.pairs]
+    happened = candidates.has_status("happened")[candidates.pairs]
+    return (negated & happened[:, ::-1]).any(axis=1)
