@@ -51,7 +51,7 @@ def search(
     limit: int | None,
 ) -> Iterator[Any]:
     """The live events or stories that meet all conditions, the most important first."""
-    conditions = [entries.c.record.is_not(None)]
+    conditions: list[ColumnElement[bool]] = [entries.c.record.is_not(None)]
     if since is not None:
         conditions.append(entries.c.last_day >= days_of(_iso(since))[0])
     if until is not None:
