@@ -46,10 +46,8 @@ def show(
     names = [click.format_filename(p.name) for p in files if p != STANDARD_INPUT]
     if len(inputs) == 1 and (is_url(inputs[0]) or is_sqlite(files[0])):
         store = open_event_store(inputs[0])
-        documents, names = (
-            store.documents(),
-            [click.format_filename(Path(store.database.name).name)],
-        )
+        documents = store.documents()
+        names = [click.format_filename(Path(store.database.name).name)]  # It has no password.
     else:
         files = articles.find(files)
         documents = articles.read(files)
