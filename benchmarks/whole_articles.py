@@ -53,6 +53,7 @@ def print_largest_events(resolved: Sequence[Document], trained_on: set[str]) -> 
         for event in list_events(resolved)
         if len(event.documents) > 1 and trained_on.isdisjoint(event.documents)
     ]
+    events.sort(key=lambda event: -len(event.mentions))
     for rank, event in enumerate(events[:_LARGEST], 1):
         triggers = Counter(mention.trigger.lower() for mention in event.mentions)
         print(f"\n{rank}. {len(event.mentions)} mentions: {dict(triggers.most_common())}")
