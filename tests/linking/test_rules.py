@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from evcoref.linking.groups import ArticleGroup
 from evcoref.linking.linker import Linker
 from evcoref.linking.stories import Stories
 from evcoref.runtime.backend import Backend
+from evcoref.schema.document import Argument
 from tests.builders.documents import marked
 from tests.builders.encodings import NO_IDF, encoded
 
@@ -19,7 +22,14 @@ def is_linked(texts, statuses=(None, None)):
     """Whether the two mentions of `texts` keep the pair head's high score."""
     left, encodings = list(statuses), []
     for document in map(marked, texts):
-        mentions = tuple(mention.with_status(left.pop(0)) for mention in document.mentions)
+        times = tuple(
+            Argument(start=time.start(1), end=time.end(1), role="time")
+            for time in re.finditer(r" on (.*\d.*)\.", document.text)
+        )
+        mentions = tuple(
+            mention.with_status(left.pop(0)).replace(arguments=times)
+            for mention in document.mentions
+        )
         encodings.append(encoded(document.replace(mentions=mentions)))
     group = ArticleGroup(encodings, Stories.of(own.words.article for own in encodings))
     [score] = Linker(LinksAll(), current_spec([HEAD]), NO_IDF).score_group(group).links.scores
@@ -49,3 +59,19 @@ def test_two_pronouns_link_only_as_neighbours():
     assert is_linked(["<It> was loud. <It> was late."])
     assert not is_linked(["<It> was loud. Dogs ran off. <It> was late."])
     assert not is_linked(["<It> was loud.", "<It> was late."])
+
+
+@pytest.mark.parametrize(
+    ("time", "linked"),
+    [
+        ("3 March 2021", True),
+        ("March 4", True),
+        ("March 9", False),
+        ("the 3rd of April", False),
+        ("March 1 to 10", True),
+        ("a day in March 2021", True),
+    ],
+)
+def test_mentions_that_spell_out_different_days_stay_apart(time, linked):
+    texts = ["A <vote> on March 3.", f"A <vote> on {time}."]
+    assert is_linked(texts, ("happened", "planned")) == linked

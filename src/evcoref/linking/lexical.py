@@ -13,7 +13,14 @@ from typing import get_args
 
 from evcoref.schema.document import Document, Mention, Span, Status
 from evcoref.text.dates import publication_date
-from evcoref.text.details import Detail, DetailKind, detail_of, evident_names, last_such_day
+from evcoref.text.details import (
+    Detail,
+    DetailKind,
+    detail_of,
+    evident_names,
+    last_such_day,
+    stated_day,
+)
 from evcoref.text.words import WORD, Bag, Idf, lemma, trigger_lemmas
 
 DETAILS = get_args(DetailKind)
@@ -61,6 +68,8 @@ class MentionWords:
     traits: tuple[float, ...]
     is_pronoun: bool = False
     status: Status | None = None
+    day: int | None = None
+    """The day of the year, if its time spells one out."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +181,13 @@ class NumberedWords:
         )
         is_pronoun = mention.text_in(self._text).lower() in _PRONOUNS
         return MentionWords(
-            bags, mention.start, sentence_number, traits, is_pronoun, mention.status
+            bags,
+            mention.start,
+            sentence_number,
+            traits,
+            is_pronoun,
+            mention.status,
+            self._day(mention),
         )
 
     def _trigger_bags(self, lemmas: Sequence[str]) -> dict[str, Bag]:
@@ -216,6 +231,10 @@ class NumberedWords:
         days = [last_such_day(weekday, published) for weekday in weekdays] if published else []
         bags["argument_days"] = {day.isoformat(): 1 for day in days}
         return bags | {f"argument_{kind}": bag for kind, bag in details.items()}
+
+    def _day(self, mention: Mention) -> int | None:
+        times = (self._between(a.start, a.end) for a in mention.arguments if a.role == "time")
+        return stated_day([self._words[n] for time in times for n in time])
 
     def _own_names(self, trigger: range, context: range) -> Bag:
         """The names that say which one it is: "Hurricane Dorian", "Lind's endorsement", and, if

@@ -4,6 +4,9 @@ import numpy as np
 
 from evcoref.linking.features.candidates import Candidates
 
+_DAYS_OF_DOUBT = 1
+"""Reports of one night, or from two time zones, can differ by this much."""
+
 
 def ruled_out(candidates: Candidates) -> np.ndarray:
     """A truth value for each pair."""
@@ -12,6 +15,7 @@ def ruled_out(candidates: Candidates) -> np.ndarray:
         _distant_pronouns(candidates, same_document)
         | _repeated_possibilities(candidates, same_document)
         | _contradictions(candidates)
+        | _different_days(candidates)
     )
 
 
@@ -32,3 +36,11 @@ def _contradictions(candidates: Candidates) -> np.ndarray:
     negated = candidates.has_status("negated")[candidates.pairs]
     happened = candidates.has_status("happened")[candidates.pairs]
     return (negated & happened[:, ::-1]).any(axis=1)
+
+
+def _different_days(candidates: Candidates) -> np.ndarray:
+    """What took place on February 3 is not what is planned for February 22."""
+    is_definite = candidates.has_status("happened") | candidates.has_status("planned")
+    days = np.array([mention.day for mention in candidates.mentions], np.float32)  # None is NaN.
+    first, second = np.where(is_definite, days, np.nan)[candidates.pairs].T
+    return np.abs(first - second) > _DAYS_OF_DOUBT

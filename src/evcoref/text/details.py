@@ -49,6 +49,7 @@ _ORDINALS = _numbered(
     "eerste tweede derde vierde vijfde zesde zevende achtste negende tiende",
     start=1,
 )
+_LEAP_YEAR = 2000
 _YEARS = range(1900, 2100)
 _TITLE_CASE_SHARE = 0.6
 
@@ -61,6 +62,18 @@ class Detail(NamedTuple):
 def last_such_day(weekday: str, published: datetime.date) -> datetime.date:
     """The day that a `weekdays` detail most likely means: news reports what has just happened."""
     return published - datetime.timedelta((published.weekday() - int(weekday)) % 7)
+
+
+def stated_day(words: Sequence[str]) -> int | None:
+    """The day of the year that a time phrase spells out, as "March 3" and "3 maart" do.
+
+    None unless it has one month, and one number that can be a day.
+    """
+    months = [MONTHS[word.lower()] for word in words if word.lower() in MONTHS]
+    days = [int(word) for word in words if word.isdecimal() and len(word) <= 2]
+    if len(months) != 1 or len(days) != 1:
+        return None
+    return datetime.date(_LEAP_YEAR, months[0], 1).timetuple().tm_yday + days[0] - 1
 
 
 def evident_names(sentence: Sequence[str]) -> set[str]:
