@@ -21,11 +21,8 @@ class Scorer:
         match: Match,
         given_arguments: bool,
     ) -> None:
-        self._link_settings, self._match, self._given_arguments = (
-            link_settings,
-            match,
-            given_arguments,
-        )
+        self._link_settings = link_settings
+        self._match, self._given_arguments = match, given_arguments
         gold = [source for source in dev if source.triggers == "gold"]
         self._similarity = {
             scope: {source.name: tune_baseline(source, scope) for source in gold}

@@ -85,7 +85,7 @@ def without_boilerplate(
 
 def _sentences(encoded: EncodedDocument) -> list[_Sentence]:
     text = encoded.cleaned.text
-    bounds = pairwise([*encoded.words.sentence_starts, len(text)])
+    bounds = pairwise([0, *encoded.words.sentence_starts[1:], len(text)])
     return [_Sentence(start, end, " ".join(text[start:end].split())) for start, end in bounds]
 
 

@@ -101,9 +101,17 @@ class Resolver:
         settings = self.linking[scope]
         if threshold is not None:
             settings = settings.model_copy(update={"threshold": check_threshold(threshold)})
-        # Lazy in both scopes: nothing is read until the first result is asked for.
-        together = ([e] for e in encodings) if scope == "document" else map(Spool, [encodings])
-        return chain.from_iterable(self.linker.link(own, scope, settings) for own in together)
+        return self._link(encodings, scope, settings)
+
+    def _link(
+        self, encodings: Iterable[EncodedDocument], scope: Scope, settings: LinkSettings
+    ) -> Iterator[Document]:
+        """Nothing is read until the first result is asked for."""
+        if scope == "collection":
+            yield from self.linker.link(Spool(encodings), scope, settings)
+        else:
+            for encoded in encodings:
+                yield from self.linker.link([encoded], scope, settings)
 
     def read(
         self, documents: Iterable[Document], on_error: OnError | None = None
