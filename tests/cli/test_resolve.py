@@ -137,7 +137,8 @@ def test_in_document_scope_no_writer_gathers_the_documents_or_their_events(name)
 
     for text in write_corpus(name, documents(), scope="document"):
         first_output = first_output or ("d0" in text and len(read))
-    assert first_output == (9 if name == "conll" else 1)  # CoNLL's wait on disk.
+    # CoNLL's documents wait on disk. A story can gain an article until the last has been read.
+    assert first_output == (9 if name in ("conll", "stories", "stories-csv") else 1)
 
 
 @pytest.mark.parametrize(
